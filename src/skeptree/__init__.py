@@ -1,0 +1,1 @@
+"""Skeptree reviews a scientific paper before its reviewers do."""

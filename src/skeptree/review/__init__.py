@@ -1,0 +1,61 @@
+"""The result of a run, as versioned data. Every other output is a function of it."""
+
+from skeptree.review.evidence import Evidence
+from skeptree.review.findings import (
+    Absence,
+    Category,
+    Dismissed,
+    Finding,
+    Reason,
+    Severity,
+    Turn,
+    Work,
+    finding_id,
+)
+from skeptree.review.marks import Exchange, Mark, Marks
+from skeptree.review.result import (
+    FORMAT,
+    Counts,
+    DebateNode,
+    FormSection,
+    Gap,
+    Provenance,
+    QuestionNode,
+    Rechecked,
+    ReferenceCheck,
+    Review,
+    Score,
+    Skipped,
+    Usage,
+    WrittenReview,
+)
+
+__all__ = [
+    "FORMAT",
+    "Absence",
+    "Category",
+    "Counts",
+    "DebateNode",
+    "Dismissed",
+    "Evidence",
+    "Exchange",
+    "Finding",
+    "FormSection",
+    "Gap",
+    "Mark",
+    "Marks",
+    "Provenance",
+    "QuestionNode",
+    "Reason",
+    "Rechecked",
+    "ReferenceCheck",
+    "Review",
+    "Score",
+    "Severity",
+    "Skipped",
+    "Turn",
+    "Usage",
+    "Work",
+    "WrittenReview",
+    "finding_id",
+]
