@@ -37,12 +37,42 @@ class Completion:
     text: str
     usage: Usage
     cut_short: bool = False
+    refused: bool = False
+
+
+class Transient(Exception):
+    """A call failed in a way that the next may not."""
+
+    def __init__(
+        self,
+        message: str,
+        *,
+        busy: bool = False,  # the provider wants fewer calls
+        retry_after: float | None = None,
+        maybe_billed: bool = False,  # the prompt went out, and no answer says that it was dropped
+        unreachable: bool = False,
+    ) -> None:
+        super().__init__(message)
+        self.busy, self.retry_after = busy, retry_after
+        self.maybe_billed, self.unreachable = maybe_billed, unreachable
 
 
 class Backend(ABC):
     """Cheap to make: a run that is all in the journal loads no weights and sends no prompt."""
 
     facts: Facts
+    timeout: float | None = None  # seconds for a call, unless the user says
+    warms_cache = False  # one call on a prefix should finish before the others start
+    shares_schema = False  # `Prompt.shared_schema` is sent, and is part of the cache's key
+
+    @property
+    def identity(self) -> str:
+        """Goes into the journal's keys, so it differs whenever the answers would."""
+        return self.facts.name
+
+    def output_limit(self, prompt: Prompt) -> int:
+        """The most output tokens that this prompt can be billed for."""
+        return prompt.max_tokens
 
     @abstractmethod
     async def complete(self, prompt: Prompt) -> Completion: ...

@@ -1,0 +1,139 @@
+"""Gets one answer out of a backend: within the limits and caps, and through passing failures."""
+
+import asyncio
+import json
+import random
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import replace
+from typing import TypeVar
+
+from skeptree.errors import ModelError, StepFailed
+from skeptree.llm.account import Account
+from skeptree.llm.backend import Backend, Completion, Prompt, Transient
+from skeptree.llm.ledger import Amount
+from skeptree.llm.limiter import Limiter
+from skeptree.llm.prices import Price
+from skeptree.llm.tokens import IMAGE_TOKENS, estimate_tokens, most_tokens, text_of
+from skeptree.review import Usage
+
+T = TypeVar("T")
+
+FIRST_PAUSE = 0.5  # seconds; doubles with each try
+LONGEST_PAUSE = 30.0
+LONGEST_RETRY_AFTER = 300.0
+TRIES = 5
+TRIES_WHEN_BUSY = 9  # outlasts a limit by the minute
+TRIES_UNANSWERED = 3  # each may have been billed, and may have taken the whole time limit
+SHORTEST_CACHED_TOKENS = 500
+
+
+class Sender:
+    def __init__(
+        self, backend: Backend, account: Account, limiter: Limiter, price: Price | None, timeout: float | None
+    ) -> None:
+        self._backend, self._account, self._limiter, self._price = backend, account, limiter, price
+        self._timeout = timeout or backend.timeout
+        self._warming: dict[tuple[str, str, str], asyncio.Lock] = {}
+        self._warm: set[tuple[str, str, str]] = set()
+        self._reached = False
+
+    async def complete(self, prompt: Prompt, closing: bool) -> Completion:
+        """The first call on a prefix goes alone, so that the others find it in the cache."""
+        schema = json.dumps(prompt.shared_schema) if self._backend.shares_schema else ""
+        entry = (prompt.instructions, prompt.prefix, schema)
+        if self._backend.warms_cache and entry not in self._warm and _worth_caching(prompt):
+            async with self._warming.setdefault(entry, asyncio.Lock()):
+                if entry not in self._warm:
+                    completion = await self._complete(prompt, schema, closing)
+                    self._warm.add(entry)
+                    return completion
+        return await self._complete(prompt, schema, closing)
+
+    async def losses(self, pairs: Sequence[tuple[str, str]]) -> tuple[list[float], Usage]:
+        tokens = sum(most_tokens(text + continuation) for text, continuation in pairs)
+        claim = self._claim(tokens, len(pairs))
+        return await self._persist(lambda: self._backend.losses(pairs), claim, closing=False)
+
+    async def _complete(self, prompt: Prompt, schema: str, closing: bool) -> Completion:
+        async def call() -> tuple[Completion, Usage]:
+            completion = await self._backend.complete(prompt)
+            return completion, completion.usage
+
+        tokens = most_tokens(text_of(prompt) + schema) + IMAGE_TOKENS * len(prompt.images)
+        claim = self._claim(tokens, self._backend.output_limit(prompt))
+        completion, usage = await self._persist(call, claim, closing)
+        return replace(completion, usage=usage)
+
+    def _claim(self, input_tokens: int, output_tokens: int) -> Amount:
+        """The worst case: nothing is read from a cache, and the reply takes all its room."""
+        usage = Usage(calls=1, input_tokens=input_tokens, output_tokens=output_tokens)
+        usd = self._price.cost(usage, written=input_tokens) if self._price else 0.0
+        return Amount(usd, input_tokens + output_tokens)
+
+    async def _persist(
+        self, call: Callable[[], Awaitable[tuple[T, Usage]]], claim: Amount, closing: bool
+    ) -> tuple[T, Usage]:
+        tries = 0
+        while True:
+            try:
+                return await self._once(call, claim, closing)
+            except Transient as failure:
+                tries += 1
+                self._give_up_if_hopeless(failure, tries)
+                pause = min(FIRST_PAUSE * 2 ** (tries - 1), LONGEST_PAUSE) * random.uniform(0.75, 1.25)
+                await asyncio.sleep(failure.retry_after or pause)
+
+    def _give_up_if_hopeless(self, failure: Transient, tries: int) -> None:
+        name = self._backend.facts.name
+        if failure.unreachable and tries >= (TRIES if self._reached else 2):
+            raise ModelError(f"Cannot reach {name}: {failure}") from None
+        if failure.retry_after and failure.retry_after > LONGEST_RETRY_AFTER:
+            raise ModelError(
+                f"{name} takes no calls for {failure.retry_after / 60:.0f} minutes: {failure} "
+                "Run the same command then, and it will continue."
+            ) from None
+        if tries >= (
+            TRIES_WHEN_BUSY if failure.busy else TRIES_UNANSWERED if failure.maybe_billed else TRIES
+        ):
+            raise StepFailed(f"{name} failed {tries} times. Last: {failure}") from None
+
+    async def _once(
+        self, call: Callable[[], Awaitable[tuple[T, Usage]]], claim: Amount, closing: bool
+    ) -> tuple[T, Usage]:
+        busy, pause = False, 0.0
+        await self._limiter.acquire()
+        try:
+            return await self._paid(call, claim, closing)
+        except Transient as failure:
+            busy, pause = failure.busy, failure.retry_after or 0.0
+            raise
+        finally:
+            await self._limiter.release(busy=busy, pause=pause if pause <= LONGEST_RETRY_AFTER else 0.0)
+
+    async def _paid(
+        self, call: Callable[[], Awaitable[tuple[T, Usage]]], claim: Amount, closing: bool
+    ) -> tuple[T, Usage]:
+        usage, maybe_billed = None, False
+        await self._account.ledger.reserve(claim, closing)
+        try:
+            async with asyncio.timeout(self._timeout):
+                result, usage = await call()
+            self._reached = True
+            if usage.cost_usd is None and self._price:
+                usage = usage.model_copy(update={"cost_usd": self._price.cost(usage)})
+            return result, usage
+        except TimeoutError:
+            maybe_billed = True
+            late = f"no answer in {self._timeout or 0:g} s. --timeout allows longer."
+            raise Transient(late, maybe_billed=True) from None
+        except Transient as failure:
+            maybe_billed = failure.maybe_billed
+            raise
+        finally:
+            await self._account.charge(claim, usage, maybe_billed)
+
+
+def _worth_caching(prompt: Prompt) -> bool:
+    return (
+        bool(prompt.prefix) and estimate_tokens(prompt.instructions + prompt.prefix) >= SHORTEST_CACHED_TOKENS
+    )

@@ -1,0 +1,278 @@
+"""Any OpenAI-compatible server, over plain HTTP: no SDK is there to add a provider's key."""
+
+import base64
+import uuid
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any, Self
+from urllib.parse import urlsplit
+
+import httpx2
+from pydantic import BaseModel, Field, ValidationError
+
+from skeptree.errors import ModelError, StepFailed
+from skeptree.llm.backend import Backend, Completion, Facts, Prompt, Transient
+from skeptree.llm.failures import failure, printable, retry_after
+from skeptree.llm.servers import Server, identify, named_size
+from skeptree.llm.targets import Target
+from skeptree.llm.tokens import estimate_tokens, fewest_tokens, text_of
+from skeptree.review import Usage
+from skeptree.runs import Listener, Note
+
+ASSUMED_CONTEXT = 128_000
+CRAMPED_CONTEXT = 16_000
+SMALL_PARAMETERS = 6.5e9
+CONCURRENCY = 16
+
+MORE_CONTEXT = {
+    "Ollama": "Restart Ollama with OLLAMA_CONTEXT_LENGTH=32768 or more.",
+    "llama.cpp": "Restart llama-server with --ctx-size 32768 or more for each slot.",
+    "vLLM": "Restart vLLM with --max-model-len 32768 or more.",
+    "LM Studio": "Load the model with a context length of 32768 or more.",
+    None: "Raise the server's context size (for Ollama, OLLAMA_CONTEXT_LENGTH=32768).",
+}
+
+
+class _Message(BaseModel):
+    content: str | list[dict[str, Any]] | None = None
+    refusal: str | None = None
+
+
+class _Choice(BaseModel):
+    message: _Message
+    finish_reason: str | None = None
+
+
+class _Details(BaseModel):
+    cached_tokens: int | None = None
+
+
+class _Counts(BaseModel):
+    prompt_tokens: int | None = None
+    completion_tokens: int | None = None
+    prompt_tokens_details: _Details | None = None
+
+
+class _Answer(BaseModel):
+    choices: list[_Choice] = Field(min_length=1)
+    usage: _Counts | None = None
+
+
+class _Rejected(StepFailed):
+    """The server objects to something in the request's body."""
+
+
+class ServedBackend(Backend):
+    timeout = 1800.0  # a CPU takes many minutes to read a paper
+    warms_cache = True
+
+    def __init__(self, target: Target, client: httpx2.AsyncClient, server: Server) -> None:
+        self._target, self._client, self._server = target, client, server
+        self._address = _shown(client.base_url)
+        self._unsupported: set[str] = set()
+        self._longest_read = 0
+        self.shares_schema = server.kind is None
+        size = server.parameters or named_size(f"{target.name} {server.weights}")
+        self.facts = Facts(
+            name=target.name,
+            context=target.context or server.context or ASSUMED_CONTEXT,
+            destination=target.destination,
+            concurrency=server.slots or CONCURRENCY,
+            vision=server.vision if target.vision is None else target.vision,
+            small=size is not None and size < SMALL_PARAMETERS,
+            likelihoods=server.kind == "vLLM",
+        )
+
+    @classmethod
+    async def open(cls, target: Target, emit: Listener) -> Self:
+        client = _client(target)
+        try:
+            server = await identify(client, target.name)
+        except (httpx2.ConnectError, httpx2.ConnectTimeout) as error:
+            await client.aclose()
+            raise ModelError(
+                f"Cannot reach {_shown(client.base_url)} ({printable(str(error))}). "
+                "Start the server, or check --base-url."
+            ) from None
+        if server.context and server.context < CRAMPED_CONTEXT:
+            few = f"The server's context is only {server.context} tokens, so most papers are read in parts."
+            emit(Note(f"{few} {MORE_CONTEXT[server.kind]}"))
+        return cls(target, client, server)
+
+    @property
+    def identity(self) -> str:
+        url = self._client.base_url
+        place = f"{url.host}:{url.port}" if self._target.destination else "loopback"  # ports move here
+        return f"{self.facts.name} {place}{url.path} {self._server.weights}"
+
+    async def complete(self, prompt: Prompt) -> Completion:
+        answer = await self._chat(prompt)
+        choice = answer.choices[0]
+        content = choice.message.content or ""
+        text = content if isinstance(content, str) else "".join(str(p.get("text", "")) for p in content)
+        usage = _usage(answer, prompt, text) + await self._confirm_all_was_read(prompt, answer)
+        refused = bool(choice.message.refusal) or choice.finish_reason == "content_filter"
+        return Completion(text, usage, choice.finish_reason == "length", refused)
+
+    async def losses(self, pairs: Sequence[tuple[str, str]]) -> tuple[list[float], Usage]:
+        body = {
+            "model": self._target.name,
+            "prompt": [text + continuation for text, continuation in pairs],
+            "max_tokens": 1,
+            "prompt_logprobs": 0,
+        }
+        answer = await self._post("completions", body)
+        try:
+            choices = sorted(answer["choices"], key=lambda choice: choice["index"])
+            losses = [_loss(c["prompt_logprobs"], pair[1]) for c, pair in zip(choices, pairs, strict=True)]
+            return losses, Usage(
+                calls=1, input_tokens=answer["usage"]["prompt_tokens"], output_tokens=len(pairs)
+            )
+        except (KeyError, TypeError, ValueError, ZeroDivisionError):
+            raise StepFailed(f"{self._address} returned no prompt likelihoods.") from None
+
+    async def close(self) -> None:
+        await self._client.aclose()
+
+    async def _chat(self, prompt: Prompt) -> _Answer:
+        while True:
+            body = self._body(prompt)
+            try:
+                return _Answer.model_validate(await self._post("chat/completions", body))
+            except _Rejected as rejection:
+                self._unsupported |= _objected_to(str(rejection).lower())
+                if self._body(prompt) == body:
+                    raise
+            except ValidationError:
+                raise Transient("the answer was not a chat completion.", maybe_billed=True) from None
+
+    def _body(self, prompt: Prompt) -> dict[str, Any]:
+        room = "max_completion_tokens" if "max_tokens" in self._unsupported else "max_tokens"
+        body = {"model": self._target.name, "messages": _messages(prompt), room: prompt.max_tokens}
+        if "temperature" not in self._unsupported:
+            body["temperature"] = prompt.temperature
+        if "response_format" not in self._unsupported:
+            schema = prompt.shared_schema if self.shares_schema else prompt.schema
+            named = {"name": "reply", "strict": True, "schema": schema}
+            body["response_format"] = {"type": "json_schema", "json_schema": named}
+        return body
+
+    async def _post(self, path: str, body: dict[str, Any]) -> Any:
+        try:
+            response = await self._client.post(path, json=body)
+        except (httpx2.ConnectError, httpx2.ConnectTimeout):
+            raise Transient(f"nothing answers at {self._address}.", unreachable=True) from None
+        except httpx2.HTTPError as error:
+            raise Transient(f"the connection broke ({type(error).__name__}).", maybe_billed=True) from None
+        if not response.is_success:
+            raise self._failure(response)
+        try:
+            return response.json()
+        except ValueError:
+            raise Transient(f"{self._address} did not answer in JSON.", maybe_billed=True) from None
+
+    def _failure(self, response: httpx2.Response) -> Exception:
+        key, offered = self._target.api_key, ", ".join(self._server.offered[:10])
+        error = failure(
+            response.status_code,
+            response.text.replace(key.get_secret_value(), "[key]") if key else response.text,
+            retry_after(response.headers),
+            model=f"{self._target.name} at {self._address}",
+            key_remedy="Put the server's key in SKEPTREE_API_KEY (a judge's in SKEPTREE_JUDGE_API_KEY).",
+            name_remedy=f"The server offers: {printable(offered)}."
+            if offered
+            else "Check --model, and --base-url, which usually ends in /v1.",
+        )
+        return _Rejected(str(error)) if isinstance(error, StepFailed) else error
+
+    async def _confirm_all_was_read(self, prompt: Prompt, answer: _Answer) -> Usage:
+        """A low count means a cut prompt, or a server that leaves out what it had cached."""
+        fewest = fewest_tokens(text_of(prompt))
+        if fewest <= self._longest_read or not _falls_short(answer, fewest):
+            return Usage()
+        uncached = replace(prompt, instructions=f"{uuid.uuid4()}\n{prompt.instructions}", max_tokens=1)
+        second = await self._chat(uncached)
+        usage = _usage(second, uncached, "")
+        if _falls_short(second, fewest):
+            raise ModelError(
+                f"{self._address} read only {usage.input_tokens} tokens of a prompt of about "
+                f"{estimate_tokens(text_of(prompt))}, and cut the rest. {MORE_CONTEXT[self._server.kind]} "
+                "Or give its true size with --context, and the paper will be read in parts."
+            )
+        self._longest_read = max(self._longest_read, usage.input_tokens)
+        return usage
+
+
+def _client(target: Target) -> httpx2.AsyncClient:
+    address = target.base_url or ""
+    key = target.api_key.get_secret_value().strip() if target.api_key else ""
+    return httpx2.AsyncClient(
+        base_url=address if urlsplit(address).path.strip("/") else f"{address.rstrip('/')}/v1",
+        headers={"Authorization": f"Bearer {key}"} if key else {},
+        timeout=httpx2.Timeout(None, connect=10),
+        limits=httpx2.Limits(max_connections=None, max_keepalive_connections=0),
+        trust_env=target.destination is not None,  # a proxy must not carry the paper off this machine
+    )
+
+
+def _shown(url: httpx2.URL) -> str:
+    return f"{url.scheme}://{url.netloc.decode()}{url.path.rstrip('/')}"  # without a password
+
+
+def _messages(prompt: Prompt) -> list[dict[str, Any]]:
+    content: str | list[dict[str, Any]] = "\n\n".join(filter(None, (prompt.prefix, prompt.task)))
+    if prompt.images:
+        urls = (f"data:image/png;base64,{base64.b64encode(image).decode()}" for image in prompt.images)
+        content = [
+            *([{"type": "text", "text": prompt.prefix}] if prompt.prefix else []),
+            *({"type": "image_url", "image_url": {"url": url}} for url in urls),
+            {"type": "text", "text": prompt.task},
+        ]
+    system = [{"role": "system", "content": prompt.instructions}] if prompt.instructions else []
+    return [*system, {"role": "user", "content": content}]
+
+
+def _objected_to(said: str) -> set[str]:
+    signs = {
+        "max_completion_tokens": "max_tokens",
+        "temperature": "temperature",
+        "response_format": "response_format",
+        "json_schema": "response_format",
+    }
+    if "too long" in said:
+        return set()
+    return {parameter for sign, parameter in signs.items() if sign in said}
+
+
+def _usage(answer: _Answer, prompt: Prompt, text: str) -> Usage:
+    """Estimated where the server gives no counts, so that caps still hold."""
+    counts = answer.usage or _Counts()
+    read = counts.prompt_tokens or 0
+    cached = (counts.prompt_tokens_details or _Details()).cached_tokens or 0
+    if cached > read:  # some gateways count only what was new
+        read += cached
+    return Usage(
+        calls=1,
+        input_tokens=read or estimate_tokens(text_of(prompt)),
+        cached_tokens=cached,
+        output_tokens=counts.completion_tokens or estimate_tokens(text),
+    )
+
+
+def _falls_short(answer: _Answer, fewest: int) -> bool:
+    counts = answer.usage or _Counts()
+    cached = (counts.prompt_tokens_details or _Details()).cached_tokens or 0
+    read = counts.prompt_tokens or 0
+    return 0 < (read + cached if cached > read else read) < fewest
+
+
+def _loss(positions: list[dict[str, Any] | None], continuation: str) -> float:
+    """With prompt_logprobs=0, each position but the first lists just the prompt's own token."""
+    logprobs, covered = [], 0
+    for position in filter(None, reversed(positions)):
+        if covered >= len(continuation.strip()):
+            break
+        token = next(iter(position.values()))
+        logprobs.append(float(token["logprob"]))
+        covered += len(token["decoded_token"])
+    return -sum(logprobs) / len(logprobs)
