@@ -13,6 +13,10 @@ class InputError(SkeptreeError):
     exit_code = 2
 
 
+class ConfirmationNeeded(InputError):
+    """The paper may be sent only after the user has read the message and agreed (`yes=True`)."""
+
+
 class ModelError(SkeptreeError):
     """No call to this model can succeed: a refused key, an unknown name, a prompt cut by the server."""
 

@@ -59,6 +59,7 @@ class Finding(BaseModel):
     category: Category = "methodology"
     severity: Severity = "minor"
     evidence: list[Evidence] = []
+    quoted: list[str] = []  # a baseline's quotes as it wrote them, found in the paper or not
     source: str = ""  # "close-reading", "questions", "skeptic:scope", a check's name, "given"
     question: str | None = None  # id of the QuestionNode that led to it
     absence: Absence | None = None

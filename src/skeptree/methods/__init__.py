@@ -1,0 +1,1 @@
+"""The ways of reviewing a paper. `pipeline.py` is the place to start reading."""

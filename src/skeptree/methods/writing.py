@@ -1,0 +1,158 @@
+"""The written review, in the venue's form. Its criticism comes from the surviving findings only."""
+
+from collections.abc import Mapping, Sequence
+
+from pydantic import BaseModel, Field
+
+from skeptree.llm import Reply
+from skeptree.methods.job import Job
+from skeptree.methods.questions.synthesis import answers_of
+from skeptree.methods.scoring import score_at, scores_from_findings
+from skeptree.packs.model import Scale
+from skeptree.review import Finding, FormSection, Score, WrittenReview
+from skeptree.runs.events import NodeState
+
+TASK = """\
+Role: reviewer, writing for {venue}. Write the review. The findings below are all the criticism that was \
+upheld: add none of your own, and put one marked unverified as a question. Group related findings into a few \
+weaknesses, the gravest first, and leave small ones out. Be direct, specific and courteous.
+
+Score on each scale, using all of it. Start from what the paper contributes, then go by what the findings do \
+to its main claims, not by their number: every paper has some. Main claims intact and the work matters: near \
+the top. Intact after changes that fit in a revision: above the bar. One needs new evidence: below the bar. \
+One is shown false: near the bottom.
+{scales}
+{inquiry}
+{findings}"""
+
+_LISTED = 10
+
+
+class Point(BaseModel):
+    findings: list[str] = Field(description="the findings it rests on, such as f2")
+    text: str
+
+
+class Rating(BaseModel):
+    scale: str
+    value: float
+
+
+class Written(Reply):
+    step = "review"
+    summary: str
+    strengths: list[str]
+    weaknesses: list[Point]
+    questions: list[Point]
+    limitations: str = Field(description="how well the authors state their own")
+    ethics: str = Field(description='any finding that needs an ethics review, or ""')
+    scores: list[Rating]
+
+
+async def write_review(job: Job) -> None:
+    parts = _assembled(job)
+    scores = scores_from_findings(job.venue, job.findings, small=job.judge.facts.small)
+    # A failure is never a verdict: with steps missing, few findings do not mean a sound paper.
+    incomplete = bool(job.gaps)
+    if job.plan.write:
+        job.show("writing", None, "Written review", "working")
+        state: NodeState = "failed"
+        with job.attempt("written review"):
+            parts, scores = await _written(job, parts)
+            state = "done"
+        job.show("writing", None, "Written review", state)
+    if incomplete:
+        job.skip("scores", "Some steps failed, so the findings are not a basis for a score.")
+    sections = [
+        FormSection(title=field.title, text=_joined(field.holds, parts)) for field in job.venue.sections
+    ]
+    job.written = WrittenReview(
+        venue=job.venue.title,
+        sections=[section for section in sections if section.text],
+        scores=[] if incomplete else scores,
+    )
+
+
+async def _written(job: Job, assembled: dict[str, str]) -> tuple[dict[str, str], list[Score]]:
+    labelled = {f"f{number}": finding for number, finding in enumerate(job.findings, 1)}
+    scales = {scale.name: scale for scale in job.venue.scales}
+
+    def check(reply: Written) -> str | None:
+        if sorted(rating.scale for rating in reply.scores) != sorted(scales):
+            return f"Give one score on each of: {', '.join(scales)}."
+        off = [
+            r.scale for r in reply.scores if r.value not in [point.value for point in scales[r.scale].points]
+        ]
+        return f"Use only the listed values for: {', '.join(off)}." if off else None
+
+    def upheld(points: Sequence[Point]) -> list[str]:
+        return [
+            job.prose(point.text) for point in points if any(label in labelled for label in point.findings)
+        ]
+
+    reply = await job.ask(
+        Written,
+        TASK.format(
+            venue=job.venue.title,
+            scales="\n".join(map(_described, scales.values())),
+            # The published method writes from the tree's answers; after a debate they may hold fallen concerns.
+            inquiry="" if job.plan.debate else f"\nAn inquiry found:\n{answers_of(job, job.questions)}\n",
+            findings="\n".join(_entry(label, finding) for label, finding in labelled.items())
+            or "No findings.",
+        ),
+        window=job.windows[0],
+        judge=True,
+        check=check,
+        choices={"scale": list(scales), **({"findings": list(labelled)} if labelled else {})},
+        counts={
+            "scores": (len(scales), len(scales)),
+            "weaknesses": (0, 8),
+            "questions": (0, 6),
+            "strengths": (0, 5),
+        },
+        max_tokens=3000,
+        closing=True,
+    )
+    parts = {
+        **assembled,
+        "summary": job.prose(reply.summary),
+        "strengths": _numbered([job.prose(strength) for strength in reply.strengths]),
+        "weaknesses": _numbered(upheld(reply.weaknesses)) or assembled["weaknesses"],
+        "questions": _numbered(upheld(reply.questions)),
+        "limitations": job.prose(reply.limitations),
+        "ethics": job.prose(reply.ethics),
+    }
+    given = {rating.scale: rating.value for rating in reply.scores}
+    return parts, [score_at(scale, given[name]) for name, scale in scales.items()]
+
+
+def _assembled(job: Job) -> dict[str, str]:
+    claims = [finding for finding in job.findings if finding.form == "claim"][:_LISTED]
+    questions = [finding for finding in job.findings if finding.form == "question"][:_LISTED]
+    return {
+        "summary": job.summary,
+        "strengths": _numbered(job.strengths),
+        "weaknesses": _numbered([f"{finding.claim} {finding.threatens}".strip() for finding in claims]),
+        "questions": _numbered([finding.claim for finding in questions]),
+        "suggestions": _numbered([finding.fix for finding in job.findings[:_LISTED] if finding.fix]),
+    }
+
+
+def _entry(label: str, finding: Finding) -> str:
+    return f"Finding {label} ({finding.severity}{', unverified' * (finding.form == 'question')}): {finding.claim}"
+
+
+def _described(scale: Scale) -> str:
+    points = "; ".join(f"{point.value:g} {point.meaning}".strip() for point in scale.points)
+    return f"Scale {scale.name}: {points}" + (
+        f" (the bar is {scale.accept_from:g})" if scale.accept_from else ""
+    )
+
+
+def _numbered(items: Sequence[str]) -> str:
+    return "\n\n".join(f"{number}. {item}" for number, item in enumerate(items, 1))
+
+
+def _joined(holds: Sequence[str], parts: Mapping[str, str]) -> str:
+    filled = [name for name in holds if parts.get(name)]
+    return "\n\n".join(f"{name.capitalize()}:\n\n" * (len(holds) > 1) + parts[name] for name in filled)
