@@ -84,6 +84,12 @@ def overruled(review: Review, marks: Marks) -> list[Finding]:
     return [*(f for f in review.findings if marks.of(f).state != "open"), *objected_to]
 
 
+def without(text: str, findings: list[Finding]) -> str:
+    """A section of the written review, less the paragraphs that state one of these findings word for word."""
+    claims = [finding.claim for finding in findings if finding.claim.strip()]
+    return "\n\n".join(part for part in text.split("\n\n") if not any(claim in part for claim in claims))
+
+
 def score_line(score: Score) -> str:
     scale = f"{score.value:g} on a scale of {score.lowest:g} to {score.highest:g}"
     return f"{scale} ({score.meaning})" if score.meaning else scale
