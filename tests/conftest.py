@@ -1,7 +1,10 @@
 import os
 import socket
+from pathlib import Path
 
 import pytest
+
+from tests.standin import StandIn
 
 PROVIDER_PREFIXES = (
     "SKEPTREE_",
@@ -14,6 +17,8 @@ PROVIDER_PREFIXES = (
     "OPENALEX_",
     "OPENREVIEW_",
     "S2_",
+    "CROSSREF_",
+    "SEMANTIC_SCHOLAR_",
 )
 LOOPBACK = ("127.0.0.1", "::1", "localhost")
 
@@ -47,3 +52,15 @@ def loopback_only():
         patch.setattr(socket, "getaddrinfo", guarded_resolve)
         patch.setattr(socket.socket, "connect", guarded_connect)
         yield
+
+
+@pytest.fixture
+def standin():
+    server = StandIn().start()
+    yield server
+    server.stop()
+
+
+@pytest.fixture(scope="session")
+def examples():
+    return Path(__file__).parents[1] / "examples"

@@ -22,7 +22,10 @@ RankerName = Literal["auto", "bm25", "perplexity"]
 
 
 class Options(TypedDict, total=False):
-    """`Settings` as keyword arguments. None leaves a setting to the environment or its default."""
+    """`Settings` as keyword arguments. None leaves a setting to the environment or its default.
+
+    An empty `base_url`, `judge_model` or `judge_base_url` means none, whatever is stored.
+    """
 
     model: str | None
     base_url: str | None
@@ -89,7 +92,8 @@ class Settings(BaseSettings):
     def load(cls, **options: Unpack[Options]) -> Self:
         given: dict[str, Any] = {name: value for name, value in options.items() if value is not None}
         if is_embedded(given.get("model", "")):
-            given.setdefault("base_url", None)  # a stored address must not carry off a run asked for here
+            for elsewhere in ("base_url", "judge_model", "judge_base_url"):
+                given.setdefault(elsewhere, None)  # stored settings must not carry off a run asked for here
         try:
             settings = cls(**given)
         except ValidationError as error:
@@ -115,9 +119,14 @@ class Settings(BaseSettings):
     @field_validator("base_url", "judge_base_url")
     @classmethod
     def _web_address(cls, value: str | None) -> str | None:
-        if value is not None and not value.startswith(("http://", "https://")):
+        if value and not value.startswith(("http://", "https://")):
             raise ValueError("must start with http:// or https://")
-        return value
+        return value or None
+
+    @field_validator("judge_model")
+    @classmethod
+    def _named(cls, value: str | None) -> str | None:
+        return value or None
 
     @classmethod
     def settings_customise_sources(

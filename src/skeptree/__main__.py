@@ -1,0 +1,3 @@
+from skeptree.cli import main
+
+main()

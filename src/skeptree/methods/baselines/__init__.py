@@ -1,0 +1,3 @@
+"""The methods that both papers compare against."""
+
+BASELINES: dict = {}

@@ -1,0 +1,1 @@
+"""How the stand-in answers each step. Every module here is loaded."""
