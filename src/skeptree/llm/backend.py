@@ -30,6 +30,7 @@ class Prompt:
     temperature: float = 0.0
     images: tuple[bytes, ...] = ()
     brief: bool = False
+    cuts: int = 0  # how many replies to it were cut short; `max_tokens` has already grown
 
 
 @dataclass(frozen=True)
@@ -64,6 +65,7 @@ class Backend(ABC):
     timeout: float | None = None  # seconds for a call, unless the user says
     warms_cache = False  # one call on a prefix should finish before the others start
     shares_schema = False  # `Prompt.shared_schema` is sent, and is part of the cache's key
+    cut_remedy: str | None = None  # given by a backend whose server might cut a prompt and not say so
 
     @property
     def identity(self) -> str:
@@ -71,7 +73,7 @@ class Backend(ABC):
         return self.facts.name
 
     def output_limit(self, prompt: Prompt) -> int:
-        """The most output tokens that this prompt can be billed for."""
+        """`max_tokens` with room for reasoning. The prompt that `complete` gets has this limit."""
         return prompt.max_tokens
 
     @abstractmethod

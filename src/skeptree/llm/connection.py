@@ -3,9 +3,7 @@
 import hashlib
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
-from importlib.util import find_spec
 
-from skeptree.errors import InputError
 from skeptree.llm.account import Account
 from skeptree.llm.backend import Backend
 from skeptree.llm.ledger import Caps, Ledger, MemoryLedger
@@ -16,12 +14,6 @@ from skeptree.llm.targets import Target, describe
 from skeptree.review import Usage
 from skeptree.runs import Journal, Listener, ignore
 from skeptree.settings import Settings
-
-LOCAL_EXTRA = ("torch", "transformers", "llguidance")
-NO_MODEL = """No model is set up. There are two ways forward:
-  On this machine, with no account:  pip install 'skeptree[local]'
-  With a stronger model:             --model PROVIDER:MODEL and that provider's key in the environment,
-                                     or --model NAME --base-url URL for a server of your own"""
 
 
 class Models:
@@ -50,13 +42,14 @@ async def connect(
     A `ledger` or `limiter` shared with other runs takes the place of the one made from the settings.
     """
     plan = describe(settings)
+    plan.require_setup()
     caps = Caps(settings.budget, settings.max_tokens)
     tally = _tally_key(settings, work) if work and ledger is None and caps != Caps() else None
     account = Account(journal, emit, ledger or MemoryLedger(caps), tally)
     async with AsyncExitStack() as stack:
         models = []
         for target in plan.targets:
-            backend = await _open(target, emit)
+            backend = await _open(target, settings.timeout, emit)
             stack.push_async_callback(backend.close)
             limiter = limiter or AdaptiveLimiter(settings.concurrency or backend.facts.concurrency)
             sender = Sender(backend, account, limiter, target.price, settings.timeout)
@@ -70,7 +63,7 @@ def _tally_key(settings: Settings, work: str) -> str:
     return "spent-" + hashlib.sha256((work + chosen).encode()).hexdigest()
 
 
-async def _open(target: Target, emit: Listener) -> Backend:
+async def _open(target: Target, timeout: float | None, emit: Listener) -> Backend:
     if target.kind == "served":
         from skeptree.llm.served import ServedBackend
 
@@ -78,9 +71,7 @@ async def _open(target: Target, emit: Listener) -> Backend:
     if target.kind == "hosted":
         from skeptree.llm.hosted import HostedBackend
 
-        return HostedBackend(target)
-    if not all(map(find_spec, LOCAL_EXTRA)):
-        raise InputError(NO_MODEL)
+        return await HostedBackend.open(target, timeout)
     from skeptree.llm.local import LocalBackend
 
     return LocalBackend(target.name, target.context, emit)

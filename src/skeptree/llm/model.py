@@ -120,7 +120,7 @@ class Model:
         room = prompt.max_tokens
         if cut_short:
             room = max(room, min(2 * room, self.facts.context - estimate_tokens(text_of(prompt))))
-        return replace(prompt, task=task, max_tokens=room)
+        return replace(prompt, task=task, max_tokens=room, cuts=prompt.cuts + cut_short)
 
     def _store(self, key: str, step: str, reply: Any, usage: Usage) -> None:
         self._account.journal.put(key, step, reply, usage)

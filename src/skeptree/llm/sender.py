@@ -3,6 +3,7 @@
 import asyncio
 import json
 import random
+import uuid
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import replace
 from typing import TypeVar
@@ -13,7 +14,7 @@ from skeptree.llm.backend import Backend, Completion, Prompt, Transient
 from skeptree.llm.ledger import Amount
 from skeptree.llm.limiter import Limiter
 from skeptree.llm.prices import Price
-from skeptree.llm.tokens import IMAGE_TOKENS, estimate_tokens, most_tokens, text_of
+from skeptree.llm.tokens import IMAGE_TOKENS, estimate_tokens, fewest_tokens, most_tokens, text_of
 from skeptree.review import Usage
 
 T = TypeVar("T")
@@ -25,6 +26,7 @@ TRIES = 5
 TRIES_WHEN_BUSY = 9  # outlasts a limit by the minute
 TRIES_UNANSWERED = 3  # each may have been billed, and may have taken the whole time limit
 SHORTEST_CACHED_TOKENS = 500
+SMALLEST_CUT = 200  # tokens; no context is so small that a cut would leave fewer
 
 
 class Sender:
@@ -36,33 +38,52 @@ class Sender:
         self._warming: dict[tuple[str, str, str], asyncio.Lock] = {}
         self._warm: set[tuple[str, str, str]] = set()
         self._reached = False
+        self._longest_read = 0
 
     async def complete(self, prompt: Prompt, closing: bool) -> Completion:
         """The first call on a prefix goes alone, so that the others find it in the cache."""
-        schema = json.dumps(prompt.shared_schema) if self._backend.shares_schema else ""
-        entry = (prompt.instructions, prompt.prefix, schema)
+        entry = (prompt.instructions, prompt.prefix, self._schema_in(prompt))
         if self._backend.warms_cache and entry not in self._warm and _worth_caching(prompt):
             async with self._warming.setdefault(entry, asyncio.Lock()):
                 if entry not in self._warm:
-                    completion = await self._complete(prompt, schema, closing)
+                    completion = await self._read_whole(prompt, closing)
                     self._warm.add(entry)
                     return completion
-        return await self._complete(prompt, schema, closing)
+        return await self._read_whole(prompt, closing)
 
     async def losses(self, pairs: Sequence[tuple[str, str]]) -> tuple[list[float], Usage]:
         tokens = sum(most_tokens(text + continuation) for text, continuation in pairs)
         claim = self._claim(tokens, len(pairs))
         return await self._persist(lambda: self._backend.losses(pairs), claim, closing=False)
 
-    async def _complete(self, prompt: Prompt, schema: str, closing: bool) -> Completion:
+    async def _read_whole(self, prompt: Prompt, closing: bool) -> Completion:
+        """A low count of input means a cut prompt, or a server that leaves out what it had cached."""
+        completion = await self._send(replace(prompt, max_tokens=self._backend.output_limit(prompt)), closing)
+        fewest = fewest_tokens(text_of(prompt)) if self._backend.cut_remedy else 0
+        if fewest <= self._longest_read or not SMALLEST_CUT <= completion.usage.input_tokens < fewest:
+            return completion
+        uncached = replace(prompt, instructions=f"{uuid.uuid4()}\n{prompt.instructions}", max_tokens=16)
+        probe = (await self._send(uncached, closing)).usage
+        if probe.input_tokens < fewest:
+            raise ModelError(
+                f"The server of {self._backend.facts.name} read only {probe.input_tokens} tokens of a prompt "
+                f"of about {estimate_tokens(text_of(prompt))}, and cut the rest. {self._backend.cut_remedy} "
+                "Or give its true size with --context, and the paper will be read in parts."
+            )
+        self._longest_read = max(self._longest_read, probe.input_tokens)
+        return replace(completion, usage=completion.usage + probe)
+
+    async def _send(self, prompt: Prompt, closing: bool) -> Completion:
         async def call() -> tuple[Completion, Usage]:
             completion = await self._backend.complete(prompt)
             return completion, completion.usage
 
-        tokens = most_tokens(text_of(prompt) + schema) + IMAGE_TOKENS * len(prompt.images)
-        claim = self._claim(tokens, self._backend.output_limit(prompt))
-        completion, usage = await self._persist(call, claim, closing)
+        tokens = most_tokens(text_of(prompt) + self._schema_in(prompt)) + IMAGE_TOKENS * len(prompt.images)
+        completion, usage = await self._persist(call, self._claim(tokens, prompt.max_tokens), closing)
         return replace(completion, usage=usage)
+
+    def _schema_in(self, prompt: Prompt) -> str:
+        return json.dumps(prompt.shared_schema) if self._backend.shares_schema else ""
 
     def _claim(self, input_tokens: int, output_tokens: int) -> Amount:
         """The worst case: nothing is read from a cache, and the reply takes all its room."""

@@ -1,9 +1,7 @@
 """Any OpenAI-compatible server, over plain HTTP: no SDK is there to add a provider's key."""
 
 import base64
-import uuid
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Any, Self
 from urllib.parse import urlsplit
 
@@ -13,15 +11,13 @@ from pydantic import BaseModel, Field, ValidationError
 from skeptree.errors import ModelError, StepFailed
 from skeptree.llm.backend import Backend, Completion, Facts, Prompt, Transient
 from skeptree.llm.failures import failure, printable, retry_after
-from skeptree.llm.servers import Server, identify, named_size
+from skeptree.llm.servers import Server, identify, is_small, named_size
 from skeptree.llm.targets import Target
-from skeptree.llm.tokens import estimate_tokens, fewest_tokens, text_of
+from skeptree.llm.tokens import ASSUMED_CONTEXT, estimate_tokens, room_to_reason, text_of
 from skeptree.review import Usage
 from skeptree.runs import Listener, Note
 
-ASSUMED_CONTEXT = 128_000
 CRAMPED_CONTEXT = 16_000
-SMALL_PARAMETERS = 6.5e9
 CONCURRENCY = 16
 
 MORE_CONTEXT = {
@@ -36,6 +32,8 @@ MORE_CONTEXT = {
 class _Message(BaseModel):
     content: str | list[dict[str, Any]] | None = None
     refusal: str | None = None
+    reasoning: Any = None
+    reasoning_content: Any = None
 
 
 class _Choice(BaseModel):
@@ -45,12 +43,14 @@ class _Choice(BaseModel):
 
 class _Details(BaseModel):
     cached_tokens: int | None = None
+    reasoning_tokens: int | None = None
 
 
 class _Counts(BaseModel):
     prompt_tokens: int | None = None
     completion_tokens: int | None = None
     prompt_tokens_details: _Details | None = None
+    completion_tokens_details: _Details | None = None
 
 
 class _Answer(BaseModel):
@@ -70,7 +70,8 @@ class ServedBackend(Backend):
         self._target, self._client, self._server = target, client, server
         self._address = _shown(client.base_url)
         self._unsupported: set[str] = set()
-        self._longest_read = 0
+        self._reasons = False
+        self.cut_remedy = MORE_CONTEXT[server.kind]
         self.shares_schema = server.kind is None
         size = server.parameters or named_size(f"{target.name} {server.weights}")
         self.facts = Facts(
@@ -79,7 +80,7 @@ class ServedBackend(Backend):
             destination=target.destination,
             concurrency=server.slots or CONCURRENCY,
             vision=server.vision if target.vision is None else target.vision,
-            small=size is not None and size < SMALL_PARAMETERS,
+            small=is_small(size),
             likelihoods=server.kind == "vLLM",
         )
 
@@ -105,14 +106,17 @@ class ServedBackend(Backend):
         place = f"{url.host}:{url.port}" if self._target.destination else "loopback"  # ports move here
         return f"{self.facts.name} {place}{url.path} {self._server.weights}"
 
+    def output_limit(self, prompt: Prompt) -> int:
+        return room_to_reason(prompt, self.facts.context) if self._reasons else prompt.max_tokens
+
     async def complete(self, prompt: Prompt) -> Completion:
         answer = await self._chat(prompt)
         choice = answer.choices[0]
         content = choice.message.content or ""
         text = content if isinstance(content, str) else "".join(str(p.get("text", "")) for p in content)
-        usage = _usage(answer, prompt, text) + await self._confirm_all_was_read(prompt, answer)
+        self._reasons |= _shows_reasoning(answer, text)
         refused = bool(choice.message.refusal) or choice.finish_reason == "content_filter"
-        return Completion(text, usage, choice.finish_reason == "length", refused)
+        return Completion(text, _usage(answer, prompt, text), choice.finish_reason == "length", refused)
 
     async def losses(self, pairs: Sequence[tuple[str, str]]) -> tuple[list[float], Usage]:
         body = {
@@ -185,23 +189,6 @@ class ServedBackend(Backend):
         )
         return _Rejected(str(error)) if isinstance(error, StepFailed) else error
 
-    async def _confirm_all_was_read(self, prompt: Prompt, answer: _Answer) -> Usage:
-        """A low count means a cut prompt, or a server that leaves out what it had cached."""
-        fewest = fewest_tokens(text_of(prompt))
-        if fewest <= self._longest_read or not _falls_short(answer, fewest):
-            return Usage()
-        uncached = replace(prompt, instructions=f"{uuid.uuid4()}\n{prompt.instructions}", max_tokens=1)
-        second = await self._chat(uncached)
-        usage = _usage(second, uncached, "")
-        if _falls_short(second, fewest):
-            raise ModelError(
-                f"{self._address} read only {usage.input_tokens} tokens of a prompt of about "
-                f"{estimate_tokens(text_of(prompt))}, and cut the rest. {MORE_CONTEXT[self._server.kind]} "
-                "Or give its true size with --context, and the paper will be read in parts."
-            )
-        self._longest_read = max(self._longest_read, usage.input_tokens)
-        return usage
-
 
 def _client(target: Target) -> httpx2.AsyncClient:
     address = target.base_url or ""
@@ -259,11 +246,10 @@ def _usage(answer: _Answer, prompt: Prompt, text: str) -> Usage:
     )
 
 
-def _falls_short(answer: _Answer, fewest: int) -> bool:
-    counts = answer.usage or _Counts()
-    cached = (counts.prompt_tokens_details or _Details()).cached_tokens or 0
-    read = counts.prompt_tokens or 0
-    return 0 < (read + cached if cached > read else read) < fewest
+def _shows_reasoning(answer: _Answer, text: str) -> bool:
+    message, details = answer.choices[0].message, answer.usage and answer.usage.completion_tokens_details
+    counted = details and details.reasoning_tokens
+    return bool(counted or message.reasoning or message.reasoning_content or text.startswith("<think>"))
 
 
 def _loss(positions: list[dict[str, Any] | None], continuation: str) -> float:

@@ -7,6 +7,7 @@ from typing import Any, Literal
 import httpx2
 from pydantic import BaseModel, ValidationError
 
+SMALL_PARAMETERS = 6.5e9  # "7B" models have from 6.7 billion
 PATIENCE = 10.0  # seconds
 PATIENCE_TO_LOAD = 300.0
 
@@ -67,6 +68,10 @@ def named_size(name: str) -> float | None:
         if unit == "b" or float(number) >= 50  # "1M" is a context's length
     ]
     return max(sizes, default=None)
+
+
+def is_small(parameters: float | None) -> bool:
+    return parameters is not None and parameters < SMALL_PARAMETERS
 
 
 async def _llama_cpp(

@@ -1,6 +1,7 @@
 """Which models the settings name, where the paper would go and at what price. Sends nothing."""
 
 from dataclasses import dataclass, field
+from importlib.util import find_spec
 from ipaddress import ip_address
 from typing import Literal
 from urllib.parse import urlsplit
@@ -12,6 +13,12 @@ from skeptree.llm.prices import Price, StatedPrice, listed_price
 from skeptree.llm.providers import PROVIDERS
 from skeptree.review import Usage
 from skeptree.settings import Settings, is_embedded
+
+LOCAL_EXTRA = ("torch", "transformers", "llguidance")
+NO_MODEL = """No model is set up. There are two ways forward:
+  On this machine, with no account:  pip install 'skeptree[local]'
+  With a stronger model:             --model PROVIDER:MODEL and that provider's key in the environment,
+                                     or --model NAME --base-url URL for a server of your own"""
 
 
 @dataclass(frozen=True)
@@ -28,6 +35,20 @@ class Target:
     def cost(self, usage: Usage) -> float | None:
         """Dollars for a predicted usage, or None if the price is not known."""
         return self.price.cost(usage) if self.price else None
+
+    def require_setup(self) -> None:
+        if self.kind == "embedded" and not all(map(_installed, LOCAL_EXTRA)):
+            raise InputError(NO_MODEL)
+        key = self.api_key.get_secret_value().strip() if self.api_key else ""
+        if not (key.isascii() and key.isprintable()):
+            raise InputError("The server's key has characters that no key has. Copy it again.")
+        if self.kind != "hosted":
+            return
+        provider = PROVIDERS[self.name.partition(":")[0]]
+        if provider.extra and not _installed(provider.sdk):
+            raise InputError(f"{self.name} needs an extra: pip install 'skeptree[{provider.extra}]'")
+        if not provider.key() and provider.sdk != "boto3":  # AWS has many more places to look
+            raise InputError(f"{self.name} needs a key. Set {' or '.join(provider.key_variables)}.")
 
 
 @dataclass(frozen=True)
@@ -54,6 +75,11 @@ class Plan:
         costs = [target.cost(usage) for target in self.targets]
         return None if None in costs else max(cost or 0.0 for cost in costs)
 
+    def require_setup(self) -> None:
+        """Raises `InputError` if this machine lacks a key or an extra."""
+        for target in self.targets:
+            target.require_setup()
+
 
 def describe(settings: Settings) -> Plan:
     raiser = _target(settings, settings.model, settings.base_url, settings.api_key)
@@ -72,6 +98,13 @@ def is_loopback(host: str) -> bool:
         return ip_address(host).is_loopback
     except ValueError:
         return host == "localhost"
+
+
+def _installed(module: str) -> bool:
+    try:
+        return find_spec(module) is not None
+    except ImportError:  # of its parent package
+        return False
 
 
 def _judge(settings: Settings, raiser: Target) -> Target:

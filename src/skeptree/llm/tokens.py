@@ -4,6 +4,8 @@ import re
 
 from skeptree.llm.backend import Prompt
 
+ASSUMED_CONTEXT = 128_000
+REASONING_TOKENS = 8000
 IMAGE_TOKENS = 5000  # more than any provider charges for a page
 CHAT_TEMPLATE_TOKENS = 300
 
@@ -22,12 +24,18 @@ def estimate_tokens(text: str) -> int:
 def fewest_tokens(text: str) -> int:
     """A server that counts fewer than this has not read the whole text."""
     words = len(text.split()) + len(_UNSPACED.findall(text)) / 3
-    return int(0.9 * min(words, len(text) / 4))
+    return int(0.9 * min(words, len(text) / 4, estimate_tokens(text)))
 
 
 def most_tokens(text: str) -> int:
     """What a cap sets aside for the text. Tokenizers differ by up to a half."""
     return int(1.5 * max(estimate_tokens(text), len(text) / 4)) + CHAT_TEMPLATE_TOKENS
+
+
+def room_to_reason(prompt: Prompt, context: int) -> int:
+    """The limit on output for a model that thinks before it answers."""
+    wanted = prompt.max_tokens + (REASONING_TOKENS << prompt.cuts)
+    return max(prompt.max_tokens, min(wanted, context - most_tokens(text_of(prompt))))
 
 
 def text_of(prompt: Prompt) -> str:
