@@ -105,7 +105,7 @@ class Scholarly:
     def arxiv(self, path, query, items):
         assert path == "api/query"
         ids = query.get("id_list", "").split(",")
-        hits = [i for i in items if i.arxiv in ids or _matches(query.get("search_query", "none")[3:], i)]
+        hits = [i for i in items if i.arxiv in ids or _matches(query.get("search_query", "")[3:], i)]
         return feed(hits[: int(query.get("max_results", 10))], len(hits))
 
     def openalex(self, path, query, items):
@@ -145,8 +145,9 @@ class Scholarly:
 def feed(items, total):
     entries = "".join(
         f"<entry><id>http://arxiv.org/abs/{i.arxiv}v2</id><published>{i.year}-01-01T00:00:00Z</published>"
-        f"<title>{escape(i.title).replace(' ', chr(10) + '  ', 1)}</title><author><name>{i.author}</name></author>"
-        f"<arxiv:comment>{'This paper has been withdrawn' if i.retracted else '9 pages'}</arxiv:comment></entry>"
+        f"<title>{escape(i.title).replace(' ', chr(10) + '  ', 1)}</title>"
+        f"<author><name>{i.author}</name></author>"
+        f"<arxiv:comment>{'This paper is withdrawn' if i.retracted else '9 pages'}</arxiv:comment></entry>"
         for i in items
     )
     return (

@@ -1,18 +1,18 @@
 """What the question tree and the skeptics cannot see. Each check is one module."""
 
-from __future__ import annotations
-
 from collections.abc import Awaitable, Callable
-from typing import TYPE_CHECKING
 
-from skeptree.llm.request import Reply
-from skeptree.methods.checks.lint import lint_paper
+from skeptree.llm import Reply
+from skeptree.methods.checks import contradictions, figures, literature
+from skeptree.methods.checks.lint import lint_paper, lint_skipped
+from skeptree.methods.job import Job
 from skeptree.review import Finding
 
-if TYPE_CHECKING:
-    from skeptree.methods.job import Job
+# Their concerns are debated. Lint's findings are facts, and are not.
+CHECKS: dict[str, Callable[[Job], Awaitable[list[Finding]]]] = {
+    check.SOURCE: check.raise_concerns for check in (contradictions, figures, literature)
+}
+# The replies of their own that are sent with the whole paper, and so join the shared schema.
+REPLIES: tuple[type[Reply], ...] = (contradictions.Conflicts,)
 
-CHECKS: dict[str, Callable[[Job], Awaitable[list[Finding]]]] = {}
-REPLIES: tuple[type[Reply], ...] = ()
-
-__all__ = ["CHECKS", "REPLIES", "lint_paper"]
+__all__ = ["CHECKS", "REPLIES", "lint_paper", "lint_skipped"]

@@ -51,3 +51,19 @@ def prose(paper: Paper) -> Iterator[tuple[Passage, str]]:
 
 def listed(names: list[str]) -> str:
     return names[0] if len(names) == 1 else f"{', '.join(names[:-1])} and {names[-1]}"
+
+
+def fully_read(paper: Paper) -> bool:
+    """Only then can something be called absent."""
+    lost_page = any("[MISSING_PAGE" in passage.text for passage in paper.passages)  # Nougat's mark
+    return not (paper.gaps or lost_page or any(document.scanned for document in paper.documents))
+
+
+def is_converted(paper: Paper) -> bool:
+    """The text was recovered from printed pages, so what stood in a picture is lost."""
+    return is_recognised(paper) or any(document.format == "pdf" for document in paper.documents)
+
+
+def is_recognised(paper: Paper) -> bool:
+    """Markdown that a model made from page images. It drops captions and entries, and respells names."""
+    return any(document.name.lower().endswith(".mmd") for document in paper.documents)

@@ -45,17 +45,23 @@ _NUMBER = r"(?:\d{1,3}(?:,\d{3})+\.\d+|\d+[.,]\d+|[.,]\d+|\d+)"
 _DF = r"(?:\d{1,3},\d{3}|\d+)(?:\.\d+)?"
 _NAMED_DF = r"(?:d\.?\s?f\.?\s*[=:]?\s*)"
 _HEADS: dict[Family, str] = {
-    "t": rf"[tT](?:-(?:test|value|statistic))?(?:[12]?\s*[(\[]\s*{_NAMED_DF}?(?P<a>{_DF})\s*[)\]]|\s?(?P<sub>{_DF}))?",
-    "F": r"F(?:[12]?\s*[(\[]\s*(?P<a>[\d.]+\s*[,;/]\s*[\d.,]+)\s*[)\]]|\s?(?P<sub>[\d.]+\s?,\s?[\d.]+))?",
+    "t": rf"[tT](?:-(?:test|value|statistic))?"
+    rf"(?:[12]?\s*[(\[]\s*{_NAMED_DF}?(?P<a>{_DF})\s*[)\]]|\s?(?P<sub>{_DF}))?",
+    "F": r"F(?:[12]?\s*[(\[]\s*(?P<a>[\d.]+\s*[,;/]\s*[\d.,]+)\s*[)\]]"
+    r"|\s?(?P<sub>[\d.]+\s?,\s?[\d.]+))?",
     "χ²": r"(?:(?:Δ?χ|[Xx]|[vcw](?=\s?2\s?\()|[Cc]hi)\s?(?:(?P<before>\d+)\^2|\^?\s?2\s?(?P<sub>\d+)?)"
     r"|χ(?P<glued>\d+2)|[Cc]hi[- ]?squared?)"
-    rf"(?:\s*[(\[]\s*(?:{_NAMED_DF}?(?P<a>\d+)\s*(?:[,;]\s*(?:[Nn]\s*=\s*)?[\d, ]+)?|[Nn]\s*=\s*[\d,]+)[)\]])?",
+    rf"(?:\s*[(\[]\s*(?:{_NAMED_DF}?(?P<a>\d+)\s*(?:[,;]\s*(?:[Nn]\s*=\s*)?[\d, ]+)?"
+    r"|[Nn]\s*=\s*[\d,]+)[)\]])?",
     "r": rf"r(?:\s*[(\[]\s*{_NAMED_DF}?(?P<a>{_DF})\s*[)\]]|(?P<sub>\d\d+))?",
     "z": r"[zZ](?:-(?:score|value|statistic))?",
 }
 _STATISTIC = rf"\s*(?P<relation>[=<>])\s*[-+]?\s?(?P<statistic>{_NUMBER})"
 # Only effect sizes and the like may stand between a statistic and its p, or the p is another test's.
-_NAME = r"(?:Cohen.?s |Hedges.?s? |Cram[eé]r.?s |partial )?(?![pPtTFzZχ]\d*\s*=)[^\W\d][\w^.]{0,7}(?: ?\^?[2pG]){0,2}"
+_NAME = (
+    r"(?:Cohen.?s |Hedges.?s? |Cram[eé]r.?s |partial )?"
+    r"(?![pPtTFzZχ]\d*\s*=)[^\W\d][\w^.]{0,7}(?: ?\^?[2pG]){0,2}"
+)
 _BETWEEN = (
     rf"(?P<between>(?:\s*[,;]\s*(?:{_NAME}\s*=\s*-?\s?{_NUMBER}(?:\s?,\s?\d+(?=\s*[,;]))?"
     r"|\d\d\s?%\s*CI\s*[=:]?\s*[\[(][-\d.,; to]{3,30}[\])]|(?:one|two)[- ](?:tailed|sided))){0,5}?)"
@@ -154,9 +160,8 @@ def _degrees_of_freedom(family: Family, match: re.Match[str]) -> Iterator[tuple[
             yield (df - 2,)  # many authors print n there
         if family == "χ²" and groups["sub"] and groups["sub"].endswith("2") and "^" not in match[0]:
             yield (float("2" + groups["sub"][:-1]),)  # the subscript may have come first
-    elif family == "r" and (size := re.search(r"\b[Nn]\s*=\s*(\d+)(?![\d,]\d)", match["between"])):
-        if int(size[1]) > 2:
-            yield (int(size[1]) - 2,)
+    elif family == "r" and (size := re.search(r"\b[Nn]\s*=\s*([3-9]|[1-9]\d+)(?!,?\d)", match["between"])):
+        yield (int(size[1]) - 2,)
 
 
 def _count(printed: str) -> float | None:
