@@ -1,39 +1,125 @@
-"""From a file to a `Paper`."""
+"""From a file to a `Paper`: the steps of the layout, in order."""
 
-import hashlib
+from collections.abc import Iterator
 from pathlib import Path
 
-import pypdfium2
-
 from skeptree.errors import InputError
-from skeptree.paper import Block, Box, Document, Paper, Span, assemble
-from skeptree.paper.pdfium_lock import PDFIUM
+from skeptree.paper import Block, Paper, assemble
+from skeptree.readers.document import describe
+from skeptree.readers.pdf.blocks import Writer
+from skeptree.readers.pdf.captions import Float, find_captions
+from skeptree.readers.pdf.columns import Grid, find_grids, split_columns
+from skeptree.readers.pdf.floats import place_floats
+from skeptree.readers.pdf.fonts import doubt_symbol_fonts
+from skeptree.readers.pdf.front import mark_front, mark_title
+from skeptree.readers.pdf.furniture import drop_furniture
+from skeptree.readers.pdf.headings import mark_headings, set_levels
+from skeptree.readers.pdf.line_numbers import lift_line_numbers
+from skeptree.readers.pdf.lines import build_lines, merge_rows, turned_lines
+from skeptree.readers.pdf.model import Body, Line, Page, Rect
+from skeptree.readers.pdf.pages import Source, read_pages
+from skeptree.readers.pdf.paragraphs import Part, join_broken, mark_footnotes, split_paragraphs
+from skeptree.readers.pdf.references import split_references
+from skeptree.readers.pdf.spelling import Speller, mend_ligatures
+from skeptree.readers.pdf.tables import table_cells
+
+_PADDING = 3  # points around a figure
 
 
 def read_pdf(path: Path) -> Paper:
-    blocks = []
-    with PDFIUM:
-        try:
-            pdf = pypdfium2.PdfDocument(path)
-        except pypdfium2.PdfiumError as error:
-            raise InputError(f"{path.name} is damaged or encrypted.") from error
-        with pdf:
-            for number, page in enumerate(pdf, 1):
-                (width, height), text = page.get_size(), page.get_textpage()
-                block = Block("paragraph", "")
-                for index in range(text.count_rects()):
-                    x0, y0, x1, y1 = text.get_rect(index)
-                    words = " ".join(text.get_text_bounded(x0, y0, x1, y1).split())
-                    box = Box(
-                        page=number, x0=x0 / width, y0=1 - y1 / height, x1=x1 / width, y1=1 - y0 / height
-                    )
-                    block.spans.append(Span(start=len(block.text), end=len(block.text) + len(words), box=box))
-                    block.text += words + " "
-                    if words.endswith("."):
-                        blocks.append(block)
-                        block = Block("paragraph", "")
-                blocks.append(block)
-            pages = len(pdf)
-    digest = hashlib.sha256(path.read_bytes()).hexdigest()
-    document = Document(name=path.name, format="pdf", sha256=digest, pages=pages, path=path)
-    return assemble(blocks[0].text[:80], blocks, document)
+    source = read_pages(path)
+    pages = source.pages
+    _find_lines(pages)
+    writer = Writer(Speller(line for page in pages for line in page.lines))
+    parts = _find_parts(source)
+    gaps = [f"Page {number} {cause}" for number, cause in sorted(source.gaps.items())]
+    if not any(part.kind not in ("title", "label", "heading") for part in parts):
+        raise InputError(
+            f"{path.name} has no text that can be read." + "".join(f" {gap}" for gap in gaps[:1])
+        )
+    title = next((writer.text(part.lines).rstrip("*∗†‡⋆ ") for part in parts if part.kind == "title"), "")
+    document = describe(path, "pdf", pages=source.count, scanned=any(p.scanned and p.lines for p in pages))
+    blocks = (block for part in parts for block in _blocks(part, writer))
+    return assemble(
+        title or Path(document.name).stem, blocks, document, [h for page in pages for h in page.hidden], gaps
+    )
+
+
+def _find_lines(pages: list[Page]) -> None:
+    doubt_symbol_fonts([word for page in pages for word in page.words])
+    lift_line_numbers(pages)
+    for page in pages:
+        build_lines(page)
+        for line in page.lines:
+            mend_ligatures(line)
+    drop_furniture(pages)
+
+
+def _find_parts(source: Source) -> list[Part]:
+    body, grids = Body(source.pages), find_grids(source.pages)
+    floats = {}
+    for page in source.pages:
+        split_columns(page.lines, grids[page])
+        floats[page] = find_captions(page, body)
+    place_floats(floats, body)
+    parts = [part for page in source.pages for part in _page_parts(page, floats[page], grids[page], body)]
+    mark_title(parts, body, source.stated_title)
+    mark_footnotes(parts, body)
+    mark_headings(parts, body, source.bookmarks)
+    mark_front(parts, body)
+    set_levels(parts)
+    return join_broken(split_references(parts, body), body)
+
+
+def _page_parts(page: Page, floats: list[Float], grid: Grid, body: Body) -> list[Part]:
+    columns = split_columns(page.lines, grid)
+    parts = [part for c in columns for part in split_paragraphs(merge_rows(c.lines, c.lane), body)]
+    for float_ in floats:
+        caption = float_.caption[0]
+        above = [
+            i
+            for i, p in enumerate(parts)
+            if p.lines[0].base < caption.base and p.lines[0].lane.shared_width(caption) > 0
+        ]
+        left = [i for i, p in enumerate(parts) if p.lines[0].x1 < caption.lane.x0]
+        parts.insert(max(above + left, default=-1) + 1, Part(float_.caption, "float", float_=float_))
+    if turned := turned_lines(page.words, page):
+        parts.append(Part(turned, "turned"))
+    return parts
+
+
+def _blocks(part: Part, writer: Writer) -> Iterator[Block]:
+    if part.float_:
+        yield from _float_blocks(part.float_, part.page, writer)
+    elif part.kind == "heading":
+        yield Block("heading", writer.text(part.lines), level=part.level, appendix=part.appendix)
+    elif part.kind == "table":
+        yield writer.table(table_cells(part.lines, part.page.marks))
+    elif part.kind == "turned":
+        yield _labels(part.lines, writer)
+    elif part.kind not in ("title", "label", "float"):
+        yield writer.block(part.kind, part.lines)
+
+
+def _labels(lines: list[Line], writer: Writer) -> Block:
+    """The words inside a picture. Their order is a guess."""
+    block = writer.block("caption", lines)
+    block.unreliable = True
+    return block
+
+
+def _float_blocks(float_: Float, page: Page, writer: Writer) -> Iterator[Block]:
+    caption, area = writer.block("caption", float_.caption), float_.area
+    if not float_.continued:
+        caption.caption_of, caption.label = float_.kind, float_.label
+        if area:
+            padded = Rect(area.x0 - _PADDING, area.y0 - _PADDING, area.x1 + _PADDING, area.y1 + _PADDING)
+            caption.figure_box = page.box(padded)
+    yield caption
+    lines = float_.lines + turned_lines(float_.words, page)
+    if lines:
+        yield (
+            writer.table(table_cells(lines, page.marks)) if float_.kind == "table" else _labels(lines, writer)
+        )
+    if float_.notes:
+        yield writer.block("footnote", merge_rows(float_.notes))

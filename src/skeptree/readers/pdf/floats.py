@@ -1,0 +1,232 @@
+"""Gives each caption its figure or table, and takes their text out of the flow."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+
+from skeptree.readers.pdf.captions import Float
+from skeptree.readers.pdf.lines import merge_rows
+from skeptree.readers.pdf.model import Body, Line, Page, Rect, bounds, same_size
+
+_UP, _DOWN = -1, 1
+_NUMBERED = re.compile(r"(\d+|[A-Z])(\.\d+)*\.?( [A-Z]|$)")
+_NOTE = re.compile(r"Notes?\b|[*∗†‡⁰¹²³⁴-⁹]|Abbreviations|Source|https?:|DOI")
+
+
+@dataclass
+class _Find:
+    area: Rect
+    gap: float  # to the caption
+
+
+def place_floats(floats: dict[Page, list[Float]], body: Body) -> None:
+    prose = {page: _prose(page, body) for page, found in floats.items() if found}
+    for kind, habit in (("table", _DOWN), ("figure", _UP)):
+        wanted = [(page, f) for page, found in floats.items() for f in found if f.kind == kind]
+        # Between two floats a caption could belong to either, so those that leave no doubt set the rule.
+        votes = Counter({habit: 0.5})
+        for page, float_ in wanted:
+            sides = _look(float_, page, floats[page], prose[page])
+            if sides:
+                votes[min(sides, key=lambda side: sides[side].gap)] += 1 if len(sides) == 1 else 0.4
+        for page, float_ in wanted:
+            if sides := _look(float_, page, floats[page], prose[page]):
+                side = min(sides, key=lambda s: sides[s].gap + (0 if votes[s] > votes[-s] else 18))
+                _claim(float_, sides[side].area, page, body)
+        for page, float_ in wanted:
+            if not float_.area and kind == "figure" and (area := _alongside(float_, page, prose[page])):
+                _claim(float_, area, page, body)
+
+
+def _prose(page: Page, body: Body) -> set[Line]:
+    """Running text and its headings, at which a float ends."""
+    pictures = [mark for mark in page.marks if mark.height > 25 and mark.width > 25]
+    lines = sorted((x for x in page.lines if not any(p.holds(x) for p in pictures)), key=lambda x: x.base)
+    full = [x for x in lines if x.is_wordy and x.width > 0.72 * x.lane.width and x.size > 0.78 * body.size]
+    prose = {
+        x for x in full if (body.fits(x) and not _has_cells(x)) or any(_is_next(x, y, body) for y in full)
+    }
+    prose |= {x for x in lines if x.lane.x0 + 30 > x.x0 and any(_is_next(y, x, body) for y in prose)}
+    for line in lines:
+        emphatic = (line.font.bold and line.size > 0.95 * body.size) or line.size > 1.1 * body.size
+        placed = abs(line.x0 - line.lane.x0) < 2 or line.is_centred
+        if emphatic and placed and sum(map(str.isalpha, line.text)) > 3:
+            alone = not any(
+                x is not line and x.lane is line.lane and abs(x.base - line.base) < 2 for x in lines
+            )
+            leads = any(0 < x.base - line.base < 2.6 * line.size and x.shared_width(line) > 0 for x in prose)
+            if alone and (leads or _NUMBERED.match(line.text)):
+                prose.add(line)
+    return prose
+
+
+def _has_cells(line: Line) -> bool:
+    gaps = sorted(b.x0 - a.x1 for a, b in zip(line.words, line.words[1:], strict=False) if b.spaced)
+    return len(gaps) > 3 and gaps[-3] > 0.9 * line.size and gaps[0] < 0.4 * line.size
+
+
+def _is_next(above: Line, below: Line, body: Body) -> bool:
+    step = below.base - above.base
+    near = 0.5 * above.size < step < 1.15 * body.pitch(above.size) and -40 < below.x0 - above.x0 < 20
+    return near and same_size(above, below) and above.font.name == below.font.name
+
+
+def _look(float_: Float, page: Page, others: list[Float], prose: set[Line]) -> dict[int, _Find]:
+    caption = bounds(float_.caption)
+    walls = [bounds(f.caption) for f in others if f is not float_] + [f.area for f in others if f.area]
+    found = {}
+    for side in (_UP, _DOWN):
+        lane = _lane(caption, float_.caption[0].lane, walls)
+        for _ in range(2):  # a rule or picture that is wider than the caption's column widens the search
+            items = _outwards(caption, lane, side, [*page.lines, *page.marks, *page.words, *walls])
+            taken = (
+                _table(items, caption, side, walls, prose)
+                if float_.kind == "table"
+                else _figure(items, caption, side, walls, prose)
+            )
+            drawn = [item for item in taken if type(item) is Rect and item.shared_width(caption) > 0]
+            if not drawn or bounds([lane, *drawn]).width < lane.width + 20:
+                break
+            lane = bounds([lane, *drawn])
+        if taken:
+            found[side] = _Find(bounds(taken), _distance(caption, taken[0], side))
+    return found
+
+
+def _lane(caption: Rect, column: Rect, walls: list[Rect]) -> Rect:
+    """The caption's column, shared with any caption that stands beside it."""
+    lane = bounds([caption, column])
+    for wall in walls:
+        if wall.shared_height(caption) > 0 and wall.x0 > caption.x1:
+            lane.x1 = min(lane.x1, (wall.x0 + caption.x1) / 2)
+        elif wall.shared_height(caption) > 0 and wall.x1 < caption.x0:
+            lane.x0 = max(lane.x0, (wall.x1 + caption.x0) / 2)
+    return lane
+
+
+def _distance(start: Rect, item: Rect, side: int) -> float:
+    return item.y0 - start.y1 if side == _DOWN else start.y0 - item.y1
+
+
+def _outwards(caption: Rect, lane: Rect, side: int, items: list[Rect]) -> list[Rect]:
+    inside = [
+        x for x in items if x.shared_width(lane) > min(0.4 * x.width, 30) and _distance(caption, x, side) > -6
+    ]
+    beside = [x for x in items if isinstance(x, Line) and x.is_wordy and x.shared_height(caption) > 2]
+    # Text that wraps around a float is not in its way.
+    wrapping = [x for x in beside if x.shared_width(caption) <= 0 < x.shared_width(lane)]
+    inside = [
+        x for x in inside if x.shared_width(caption) > 0 or all(x.shared_width(w) <= 0 for w in wrapping)
+    ]
+    return sorted(inside, key=lambda item: _distance(caption, item, side))
+
+
+def _figure(items: list[Rect], caption: Rect, side: int, walls: list[Rect], prose: set[Line]) -> list[Rect]:
+    taken: list[Rect] = []
+    reach = caption
+    uprights = [item for item in items if type(item) is Rect and item.width <= 4 and item.height > 25]
+    for item in items:
+        framed = any(edge.y0 < item.ymid < edge.y1 and edge.x0 < item.x0 for edge in uprights)
+        if item in walls or (item in prose and not framed):
+            break
+        if _distance(reach, item, side) > (60 if type(item) is Rect or not taken else 30) * (
+            1 if taken else 2
+        ):
+            break
+        taken.append(item)
+        reach = bounds([reach, item])
+    drawn = [item for item in taken if type(item) is Rect]
+    if drawn and bounds(drawn).height > 12:
+        return taken
+    return taken if side == _UP and len(taken) >= 3 and _distance(caption, taken[0], side) < 25 else []
+
+
+def _table(items: list[Rect], caption: Rect, side: int, walls: list[Rect], prose: set[Line]) -> list[Rect]:
+    items = items[: next((i for i, item in enumerate(items) if item in walls), len(items))]
+    ruled = _last_rule(items, caption, side, prose)
+    taken = items[: ruled + 1]
+    reach = bounds([caption, *taken])
+    for item in items[ruled + 1 :]:
+        size = item.size if isinstance(item, Line) else 10
+        gap = _distance(reach, item, side)
+        if ruled > 0 and gap > (0 if side == _DOWN or _rules(taken) > 2 else 4) and not _is_open(taken):
+            break
+        if item in prose or gap > (2.2 if taken else 4) * size:
+            break
+        if (
+            type(item) is Rect
+            and min(item.width, item.height) > 40
+            and not any(map(item.holds, items[:200:3]))
+        ):
+            break
+        taken.append(item)
+        reach = bounds([reach, item])
+    lines = [item for item in taken if isinstance(item, Line)]
+    rows = len(merge_rows(lines))
+    if rows >= 2 and (
+        ruled > 0 or len(lines) > 1.4 * rows or _rules(taken) or sum(map(_has_cells, lines)) > 1
+    ):
+        return taken
+    pictures = [item for item in taken if type(item) is Rect]
+    return pictures if pictures and not lines and bounds(pictures).height > 20 else []
+
+
+def _rules(items: list[Rect]) -> int:
+    return sum(type(item) is Rect and item.is_rule for item in items)
+
+
+def _is_open(taken: list[Rect]) -> bool:
+    """Rules around a header only: the rows go on beyond them."""
+    return _rules(taken) <= 2 and bounds(taken).height < 45
+
+
+def _last_rule(items: list[Rect], caption: Rect, side: int, prose: set[Line]) -> int:
+    """The index of the rule that closes the table: the farthest one as wide as its first."""
+    first, last, paragraphs, reach = None, -1, 0, caption
+    for index, item in enumerate(items):
+        paragraphs += item in prose
+        if paragraphs > (6 if first else 0) or _distance(reach, item, side) > 45:
+            break
+        if type(item) is Rect and item.is_rule and item.width > 60:
+            first = first if first and first.width > item.width - 6 else item
+            if abs(item.x0 - first.x0) < 6 and abs(item.x1 - first.x1) < 6:
+                last, paragraphs = (index if item is not first else last), 0
+        reach = bounds([reach, item])
+    return last
+
+
+def _alongside(float_: Float, page: Page, prose: set[Line]) -> Rect | None:
+    """The picture for a caption in the margin."""
+    caption = bounds(float_.caption)
+    level = [m for m in page.marks if m.shared_height(caption) > 0 and m.shared_width(caption) <= 0]
+    area = bounds(level) if level else None
+    return area if area and min(area.width, area.height) > 40 and not any(map(area.holds, prose)) else None
+
+
+def _claim(float_: Float, area: Rect, page: Page, body: Body) -> None:
+    float_.area = area
+    float_.lines = [line for line in page.lines if area.holds(line)]
+    float_.words = [word for word in page.words if area.holds(word)]
+    page.words = [word for word in page.words if not area.holds(word)]
+    page.marks = [m for m in page.marks if float_.kind == "table" or not area.holds(m)]
+    float_.notes = _notes(area, page, body)
+    taken = {*float_.lines, *float_.notes}
+    page.lines = [line for line in page.lines if line not in taken]
+
+
+def _notes(area: Rect, page: Page, body: Body) -> list[Line]:
+    below = [line for line in page.lines if line.ymid > area.y1 and line.shared_width(area) > 0]
+    notes: list[Line] = []
+    bottom = area.y1
+    for line in sorted(below, key=lambda line: line.base):
+        gap = line.y0 - bottom
+        if notes:
+            fits = line.size <= notes[0].size + 0.3 and gap < 1.1 * body.pitch(line.size) - 0.7 * line.size
+        else:
+            fits = gap < 2 * line.size and _NOTE.match(line.text) is not None
+            fits |= gap < line.size < 0.92 * body.size
+        if not fits:
+            break
+        notes.append(line)
+        bottom = max(bottom, line.y1)
+    return notes

@@ -1,0 +1,175 @@
+"""Finds the title, the abstract and the rest of a paper's front matter."""
+
+import re
+
+from skeptree.readers.pdf import vocabulary as words
+from skeptree.readers.pdf.headings import is_standard, section_name
+from skeptree.readers.pdf.lines import make_line
+from skeptree.readers.pdf.model import Body, same_size
+from skeptree.readers.pdf.paragraphs import Part
+
+_RUN_IN = re.compile(rf"({words.ABSTRACT.pattern})\s*(?P<stop>[.:—–：-]*)\s*", re.I)
+_NO_TITLE = re.compile(
+    r"(?i)(original |research |review )+(article|paper)s?$|(journal|proceedings|transactions) o[fn] |arxiv:|running head"
+    r"|under review|published as|preprint|.*(@|https?:)"
+)
+_FRONT_PAGES = 3
+
+
+def mark_title(parts: list[Part], body: Body, stated: str) -> None:
+    text = [part for part in parts if part.kind == "paragraph"]
+    opening = [part for part in text[:60] if part.page is text[0].page]
+    candidates = [p for p in opening if len(p.lines) <= 6 and len(words.letters(p.text)) >= 4]
+    candidates = [p for p in candidates if not _NO_TITLE.match(p.text) and not _is_section(p)]
+    if not candidates:
+        return
+
+    def prominence(part: Part) -> float:
+        first, spelled = part.lines[0], words.letters(part.text)
+        confirmed = len(spelled) > 15 and words.letters(stated).startswith(spelled)
+        brief = len(part.text.split()) < 3 and part.text.isascii()
+        low = first.base > 0.6 * part.page.height
+        return part.size * (1 + 0.1 * first.font.bold) * (1 + confirmed) * (0.6 if brief or low else 1)
+
+    title = max(candidates, key=prominence)
+    if prominence(title) < 1.05 * body.size:
+        title = candidates[0]
+        if len(title.lines) > 2 or title.text.endswith("."):
+            return
+    title.kind = "title"
+    index = parts.index(title)
+    while index and _same_title(parts[index - 1], title):
+        index -= 1
+        title.lines[:0] = parts.pop(index).lines
+    while index + 1 < len(parts) and _same_title(title, parts[index + 1]):
+        title.lines += parts.pop(index + 1).lines
+
+
+def _is_section(part: Part) -> bool:
+    name = section_name(part.text)
+    return is_standard(name) or words.ABSTRACT.fullmatch(name) is not None
+
+
+def _same_title(upper: Part, lower: Part) -> bool:
+    a, b = upper.lines[-1], lower.lines[0]
+    alike = same_size(a, b) and a.font == b.font and a.page is b.page and len(upper.lines + lower.lines) <= 6
+    plain = {upper.kind, lower.kind} == {"title", "paragraph"} and not (
+        _is_section(upper) or _is_section(lower)
+    )
+    return alike and plain and 0 < b.base - a.base < (2.5 if a.font.bold else 1.7) * a.size
+
+
+def mark_front(parts: list[Part], body: Body) -> None:
+    """Runs after headings are marked, and takes back those that are authors' names or parts of the abstract."""
+    if not parts:
+        return
+    early = [p for p in parts if p.page.number < parts[0].page.number + _FRONT_PAGES and p.kind != "float"]
+    opens = next((i for i, part in enumerate(early) if _opens_body(part)), None)
+    label = next((i for i, part in enumerate(early[:opens]) if _take_label(part)), None)
+    if label is not None:
+        start = label + (early[label].kind == "label")
+    else:
+        first_page = [part for part in early[:opens] if part.page is early[0].page]
+        start = next((i for i, part in enumerate(first_page) if _is_prose(part, body)), -1)
+        if start < 0:
+            _as_front(early[:opens] if opens is not None and len(first_page) == opens else _byline(early))
+            return
+        if opens is None and (early[start - 1].kind == "heading" or not _is_set_apart(early[start], body)):
+            _as_front(early[: start - (early[start - 1].kind == "heading")])
+            return
+    _as_front(early[:start])
+    end = start + _take_abstract(early[start:], body)
+    _take_keywords(early[end:], body)
+    title = next((words.letters(part.text) for part in early if part.kind == "title"), None)
+    for part in parts[:80]:  # APA style prints the title again above the text
+        if part.kind == "heading" and words.letters(part.text) == title:
+            part.kind = "front"
+
+
+def _byline(early: list[Part]) -> list[Part]:
+    return early[: next((i for i, part in enumerate(early) if part.kind == "title"), 0)]
+
+
+def _opens_body(part: Part) -> bool:
+    name = section_name(part.text)
+    return part.kind == "heading" and bool(
+        words.INTRODUCTION.match(name) or re.match(r"(1\.?|I\.) ", part.text)
+    )
+
+
+def _is_prose(part: Part, body: Body) -> bool:
+    tokens = part.text.split()
+    lower = sum(token[0].islower() for token in tokens) > 0.6 * len(tokens)
+    wide = part.lines[0].width > 0.3 * part.page.width
+    return part.kind == "paragraph" and len(tokens) >= 35 and lower and wide and part.size > 0.75 * body.size
+
+
+def _is_set_apart(part: Part, body: Body) -> bool:
+    line = part.lines[len(part.lines) // 2]
+    return not body.fits(line) or line.font != body.font or line.x0 > line.lane.x0 + line.size
+
+
+def _as_front(parts: list[Part]) -> None:
+    for part in parts:
+        if part.kind not in ("title", "label", "footnote"):
+            part.kind = "front"
+
+
+def _take_label(part: Part) -> bool:
+    """Whether the part is the word "Abstract" or begins with it. The word itself is taken out."""
+    if part.kind not in ("paragraph", "heading"):
+        return False
+    if words.ABSTRACT.fullmatch(words.letters(part.text)) or words.ABSTRACT.fullmatch(part.text):
+        part.kind = "label"
+        return True
+    first = part.lines[0]
+    match = _RUN_IN.match(first.text)
+    styled = first.words[0].font != part.lines[-1].font or first.text[:6].isupper()
+    if not match or not (match["stop"] or styled) or first.text[0].islower() or len(part.text) < 80:
+        return False
+    rest, wanted = list(first.words), len(match[0].replace(" ", ""))
+    while rest and wanted >= len(rest[0].text):
+        wanted -= len(rest.pop(0).text)
+    if rest:
+        rest[0].text = rest[0].text[wanted:]
+    part.lines[:1] = [make_line(rest, first.page, first.order, first.lane)] if rest else []
+    return True
+
+
+def _take_abstract(parts: list[Part], body: Body) -> int:
+    """Marks the abstract at the start of `parts`, and returns how many parts it covers."""
+    structured = bool(parts) and parts[0].kind == "heading" and not _opens_body(parts[0])
+    last: Part | None = None
+    for index, part in enumerate(parts):
+        if part.kind == "footnote":
+            continue
+        if part.kind == "heading":
+            if not structured or part.size > parts[0].size + 0.3 or (index and _opens_body(part)):
+                return index
+        elif words.KEYWORDS.match(part.text):
+            return index
+        elif last and part.size < last.size - 0.5 and (structured or not words.ends_sentence(last.text)):
+            part.kind = "front"
+            continue
+        elif last and not structured and not _continues(last, part):
+            return index
+        else:
+            last = part
+        part.kind = "abstract"
+    return len(parts)
+
+
+def _continues(last: Part, part: Part) -> bool:
+    a, b = last.lines[-1], part.lines[0]
+    if abs(last.size - part.size) > 0.3 or _RUN_IN.match(part.text):
+        return False
+    if not words.ends_sentence(a.text):
+        return True
+    same_measure = abs(max(x.x1 for x in last.lines) - max(x.x1 for x in part.lines)) < 2 * a.size
+    return a.lane is b.lane and b.base - a.base < 3 * a.size and (same_measure or len(part.lines) == 1)
+
+
+def _take_keywords(parts: list[Part], body: Body) -> None:
+    for index, part in enumerate(parts[:8]):
+        if words.KEYWORDS.match(part.text) and part.kind in ("heading", "paragraph"):
+            _as_front(parts[index : index + 1 + (part.kind == "heading")])

@@ -1,0 +1,103 @@
+"""Drops what is printed on the page and is not the paper: running heads, page numbers, stamps, watermarks."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Hashable
+
+from skeptree.readers.pdf.model import Body, Line, Page, Rect, bounds
+from skeptree.readers.pdf.vocabulary import APPENDIX, CAPTION_WORD, letters
+
+_PAGE_NUMBER = re.compile(r"(?i)[-–— ]*(page )?(\d{1,5}|[ivx]{1,5}|S-?\d+)( ?(of|/) ?\d+)?[-–— ]*")
+_LABEL = re.compile(rf"(\w+ )?{CAPTION_WORD} ?\w?\d")
+_EDGE_NUMBERS = re.compile(r"^\d{1,5}\b|\b\d{1,5}$")
+_ROWS = 3
+
+
+def drop_furniture(pages: list[Page]) -> None:
+    body = Body(pages)
+    edges = {page: _edge_rows(page) for page in pages}
+    outer = [line for sides in edges.values() for side in sides for row in side for line in row]
+    large = [line for page in pages for line in page.lines if line.size > 2 * body.size]
+    repeated = _repeated(outer, len(pages))
+    watermarks = _repeated(large, len(pages))
+    offsets = Counter(offset for line in outer for offset in _offsets(line))
+    paging = {offset for offset, count in offsets.items() if count >= max(2, 0.4 * len(pages))}
+    for page in pages:
+        dropped = watermarks.intersection(page.lines)
+        for rows in edges[page]:
+            dropped.update(_peel(rows, repeated, paging, body))
+        page.lines = [line for line in page.lines if line not in dropped]
+        _drop_stamps(page, body)
+    _drop_repeated_marks(pages)
+
+
+def _edge_rows(page: Page) -> list[list[list[Line]]]:
+    """The rows nearest the top and those nearest the bottom, from the outside in."""
+    rows: list[list[Line]] = []
+    for line in sorted(page.lines, key=lambda line: line.base):
+        if rows and line.base - rows[-1][0].base < 0.5 * line.size:
+            rows[-1].append(line)
+        else:
+            rows.append([line])
+    top = [row for row in rows[: _ROWS + 1] if row[0].base < 0.18 * page.height]
+    return [top, [row for row in rows[: -_ROWS - 2 : -1] if row[0].base > 0.78 * page.height]]
+
+
+def _repeated(lines: list[Line], pages: int) -> set[Line]:
+    alike: dict[str, list[Line]] = defaultdict(list)
+    for line in lines:
+        if len(key := letters(line.text)) >= 3 and not _LABEL.match(line.text):
+            alike[key].append(line)
+    repeated = set()
+    for group in alike.values():
+        places: dict[int, set[Line]] = defaultdict(set)
+        for line in group:
+            for step in (0, 1):
+                places[int(line.base / (12 if line.page.scanned else 3)) + step].add(line)
+        for place in places.values():
+            count = len({line.page for line in place})
+            wanted = 2 if pages <= 6 else 3 if len(group[0].text) > 20 else max(3, 0.25 * pages)
+            if count >= wanted and not (APPENDIX.match(group[0].text) and len({x.text for x in place}) > 1):
+                size = Counter(line.size for line in place).most_common(1)[0][0]
+                repeated |= {line for line in place if line.size < 1.3 * size}
+    return repeated
+
+
+def _offsets(line: Line) -> set[int]:
+    return {int(number) - line.page.number for number in _EDGE_NUMBERS.findall(line.text)}
+
+
+def _peel(rows: list[list[Line]], repeated: set[Line], paging: set[int], body: Body) -> list[Line]:
+    dropped: list[Line] = []
+    for depth, row in enumerate(rows):
+        inner = rows[depth + 1][0] if depth + 1 < len(rows) else None
+        clear = inner is None or abs(inner.base - row[0].base) > 1.6 * row[0].size
+        numbers = [line for line in row if _PAGE_NUMBER.fullmatch(line.text)]
+        paged = any(_offsets(line) & paging for line in numbers) and len(row) <= 3
+        named = any(line.size > 1.05 * body.size or line.font.bold for line in row if line not in numbers)
+        if clear and depth == 0 and (len(numbers) == len(row) == 1 or (paged and not named)):
+            found = row
+        else:
+            found = [line for line in row if line in repeated or (line in numbers and paged)]
+        dropped += found
+        if sum(len(line.text) for line in found) < sum(len(line.text) for line in row) / 2:
+            break
+    return dropped
+
+
+def _drop_stamps(page: Page, body: Body) -> None:
+    """Turned text is a stamp or a watermark if it is large or stands outside all the rest."""
+    content: list[Rect] = [*page.lines, *(mark for mark in page.marks if mark.width > 50)]
+    inside = bounds(content) if content else Rect(0, 0, page.width, page.height)
+    margin = 0.1 * min(page.width, page.height)
+    left, right = min(inside.x0 - 5, 1.5 * margin), max(inside.x1 + 5, page.width - 1.5 * margin)
+    page.words = [w for w in page.words if w.size < 1.5 * body.size and left < w.xmid < right]
+
+
+def _drop_repeated_marks(pages: list[Page]) -> None:
+    def place(mark: Rect) -> Hashable:
+        return round(mark.x0), round(mark.y0), round(mark.x1), round(mark.y1)
+
+    counts = Counter(place(mark) for page in pages for mark in page.marks)
+    for page in pages:
+        page.marks = [mark for mark in page.marks if counts[place(mark)] < max(3, 0.35 * len(pages))]

@@ -1,0 +1,136 @@
+"""Takes a submission's line numbers out of its margins and hands them to the words beside them."""
+
+from bisect import bisect_left
+from collections import Counter
+from dataclasses import dataclass
+from itertools import pairwise
+
+from skeptree.readers.pdf.model import Page, Word
+
+_STEPS = (1, 2, 5, 10)
+
+
+@dataclass
+class _Strip:
+    """An upright band of a page that may hold line numbers."""
+
+    x0: float
+    x1: float
+
+    def meets(self, word: Word) -> bool:
+        return word.x0 < self.x1 and self.x0 < word.x1
+
+
+def lift_line_numbers(pages: list[Page]) -> None:
+    # Facing pages have their margins on opposite sides, so each half of the sheets is also judged alone.
+    found = {page: _counting_strips(page) for page in pages}
+    strips: dict[Page, list[_Strip]] = {page: [] for page in pages}
+    for width in {round(page.width) for page in pages}:
+        alike = [page for page in pages if round(page.width) == width]
+        for group in (alike, alike[::2], alike[1::2]):
+            for strip in _margins(group, found):
+                for page in group:
+                    strips[page].append(strip)
+    for page in pages:
+        full = [strip for strip, count in found[page] if count >= 20 and _stands_apart(strip, page)]
+        columns = [_lift(strip, page) for strip in _united(strips[page] + full)]
+        _hand_over([column for column in columns if column], page)
+
+
+def _is_number(word: Word) -> bool:
+    return word.text.isdecimal() and len(word.text) <= 5 and not word.turned
+
+
+def _united(strips: list[_Strip]) -> list[_Strip]:
+    united: list[_Strip] = []
+    for strip in sorted(strips, key=lambda strip: strip.x0):
+        if united and strip.x0 < united[-1].x1:
+            united[-1].x1 = max(united[-1].x1, strip.x1)
+        else:
+            united.append(_Strip(strip.x0, strip.x1))
+    return united
+
+
+def _crossings(strip: _Strip, page: Page) -> int:
+    return sum(not _is_number(w) and not w.turned for w in page.words if w.x0 < strip.x1 and strip.x0 < w.x1)
+
+
+def _counting_strips(page: Page) -> list[tuple[_Strip, int]]:
+    """Bands in which numbers count up the page and next to nothing else is printed."""
+    _mend_digits(page)
+    numbers = [word for word in page.words if _is_number(word)]
+    edges = Counter((side, round(x / 3)) for word in numbers for side, x in enumerate((word.x0, word.x1)))
+    strips = []
+    for (side, edge), count in edges.items():
+        if count < 3:
+            continue
+        column = sorted(
+            (w for w in numbers if abs((w.x1 if side else w.x0) - 3 * edge) < 3), key=lambda w: w.base
+        )
+        steps = Counter(int(b.text) - int(a.text) for a, b in pairwise(column))
+        strip = _Strip(min(word.x0 for word in column), max(word.x1 for word in column))
+        rising = max(steps[step] for step in _STEPS) >= max(2, 0.6 * steps.total())
+        if rising and _crossings(strip, page) <= 0.2 * count and not _is_ruled(column, page):
+            strips.append((strip, count))
+    return strips
+
+
+def _mend_digits(page: Page) -> None:
+    """Some programs draw each digit on its own."""
+    words: list[Word] = []
+    for word in page.words:
+        last = words[-1] if words else None
+        digits = last and not word.spaced and word.text.isdecimal() and last.text.isdecimal()
+        if last and digits and word.base == last.base and abs(word.x0 - last.x1) < 0.15 * word.size:
+            last.text, last.x1 = last.text + word.text, word.x1
+        else:
+            words.append(word)
+    page.words = words
+
+
+def _is_ruled(column: list[Word], page: Page) -> bool:
+    """The first column of a table counts up too, but under the table's rules."""
+    middle = column[len(column) // 2]
+    return sum(mark.is_rule and mark.x0 < middle.xmid < mark.x1 for mark in page.marks) >= 3
+
+
+def _margins(group: list[Page], found: dict[Page, list[tuple[_Strip, int]]]) -> list[_Strip]:
+    """Numbered references and listings stand where other pages have text. Line numbers do not."""
+    margins = []
+    for strip in _united([strip for page in group for strip, _ in found[page]]):
+        counted = {p for p in group if any(s.x0 < strip.x1 and strip.x0 < s.x1 for s, _ in found[p])}
+        if len(counted) > sum(_crossings(strip, page) >= 3 for page in group if page not in counted):
+            margins.append(strip)
+    return margins
+
+
+def _stands_apart(strip: _Strip, page: Page) -> bool:
+    """For a few numbered pages in a long file: the numbers are not in the type of the text."""
+    styles = Counter((word.size, word.font) for word in page.words)
+    return all((w.size, w.font) != styles.most_common(1)[0][0] for w in page.words if strip.meets(w))
+
+
+def _lift(strip: _Strip, page: Page) -> list[Word]:
+    numbers = [word for word in page.words if _is_number(word) and strip.meets(word)]
+    if _crossings(strip, page) >= 3:  # a wide table reaches into the margin, and keeps its own numbers
+        values = {int(word.text) for word in numbers}
+        numbers = [w for w in numbers if {int(w.text) + s * d for s in (1, 5) for d in (1, -1)} & values]
+    lifted = set(numbers)
+    page.words = [word for word in page.words if word not in lifted]
+    return sorted(numbers, key=lambda word: word.base)
+
+
+def _hand_over(columns: list[list[Word]], page: Page) -> None:
+    if not columns:
+        return
+    on_right = columns[-1][0].x0 > 0.8 * page.width
+    bases = [[number.base for number in column] for column in columns]
+    for word in page.words:
+        if on_right and word.xmid > page.width / 2:
+            index = len(columns) - 1
+        else:
+            index = max((i for i, column in enumerate(columns) if column[0].x0 < word.x0), default=0)
+        place = bisect_left(bases[index], word.base)
+        nearest = min(columns[index][max(0, place - 1) : place + 1], key=lambda n: abs(n.base - word.base))
+        if abs(nearest.base - word.base) <= 0.65 * word.size:
+            word.number = int(nearest.text)

@@ -1,0 +1,152 @@
+"""Joins words into lines, and spells a line with its spaces, superscripts and subscripts."""
+
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+
+from skeptree.readers.pdf.model import Font, Line, Page, Rect, Word, bounds
+
+_WIDEST_SPACE = 1.3  # of the font size
+_RAISED = str.maketrans("0123456789+-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻")
+_LOWERED = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+_NUMERAL = re.compile(r"[\d+\-−–, ]+")
+_NEEDS_NO_SIGN = re.compile(r"st|nd|rd|th|[^\w]+")
+
+
+def build_lines(page: Page) -> None:
+    """Lines end at wide gaps, so none crosses from one column or cell into the next. Turned words stay out."""
+    upright = [word for word in page.words if not word.turned]
+    _lower_drop_caps(upright)
+    groups: list[list[Word]] = []
+    anchor, right = None, 0.0
+    for word in upright:
+        if anchor and _follows(word, anchor, right):
+            groups[-1].append(word)
+            right = max(right, word.x1)
+            if word.size > 1.1 * anchor.size or (word.size >= anchor.size and not _floats(word)):
+                anchor = word
+        else:
+            groups.append([word])
+            anchor, right = word, word.x1
+    page.lines = [make_line(words, page, order) for order, words in enumerate(groups)]
+    page.words = [word for word in page.words if word.turned]
+
+
+def _floats(word: Word) -> bool:
+    """Roots, sums and tall brackets have baselines of their own."""
+    return word.font.maths and not word.text[0].isalnum()
+
+
+def _follows(word: Word, anchor: Word, right: float) -> bool:
+    size = max(word.size, anchor.size)
+    rise = abs(word.base - anchor.base)
+    back = 3 if word.size < 0.9 * anchor.size else 0.8  # a subscript returns to stand under a superscript
+    near = -back * size < word.x0 - right < _WIDEST_SPACE * size
+    return near and (rise < 0.55 * size or (rise < size and (_floats(word) or _floats(anchor))))
+
+
+def _lower_drop_caps(words: list[Word]) -> None:
+    for cap, rest in pairwise(words):
+        large = len(cap.text) == 1 and cap.size > 1.9 * rest.size and cap.text.isupper()
+        if large and abs(rest.x0 - cap.x1) < rest.size and cap.y0 < rest.base < cap.base - rest.size / 2:
+            cap.size, cap.base, cap.font, cap.x1 = rest.size, rest.base, rest.font, rest.x0
+
+
+def make_line(words: list[Word], page: Page, order: int, lane: Rect | None = None) -> Line:
+    weights: dict[tuple[float, Font], int] = {}
+    for word in words:
+        weights[word.size, word.font] = weights.get((word.size, word.font), 0) + len(word.text)
+    size, font = max(weights, key=weights.__getitem__)
+    main = next(word for word in words if word.size == size and word.font == font)
+    # Small capitals are a smaller size of the same font, on the same baseline.
+    if len(weights) > 1 and main.text.isupper():
+        size = max(w.size for w in words if w.font == font and abs(w.base - main.base) < 0.5)
+    box = bounds(words)
+    if not main.turned:
+        box.y0, box.y1 = main.base - 0.8 * size, main.base + 0.22 * size
+    line = Line(box.x0, box.y0, box.x1, box.y1, words, "", main.base, size, font, page, order, lane or box)
+    line.text = "".join(text for text, _ in spell(line))
+    return line
+
+
+def merge_rows(lines: list[Line], lane: Rect | None = None) -> list[Line]:
+    """One line for each printed row of a column, from the top."""
+    rows: list[list[Line]] = []
+    for line in sorted(lines, key=lambda line: line.base):
+        main = max(rows[-1], key=lambda part: len(part.text)) if rows else line
+        if rows and abs(line.base - main.base) < 0.5 * max(line.size, main.size):
+            rows[-1].append(line)
+        else:
+            rows.append([line])
+    merged = []
+    for row in rows:
+        row.sort(key=lambda line: line.x0)
+        words = [word for line in row for word in line.words]
+        one = row[0] if len(row) == 1 else make_line(words, row[0].page, min(line.order for line in row))
+        one.lane = lane or row[0].lane
+        merged.append(one)
+    return merged
+
+
+def spell(line: Line) -> Iterator[tuple[str, Word]]:
+    """Each word's text, with the space before it. "10" and a raised "3" must not become "103"."""
+    previous, right, before = None, 0.0, 0
+    for index, word in enumerate(line.words):
+        text, shift = word.text, _shift(word, line)
+        space = previous is not None and _is_apart(word, previous, word.x0 - right, line.size)
+        if shift:
+            if shift != before or space:
+                script = _script(line, index, shift)
+                numeral = _NUMERAL.fullmatch(script) and (shift > 0 or script.isdigit())
+                bare = numeral or space or not previous or _NEEDS_NO_SIGN.fullmatch(script)
+                text = text if bare else ("^" if shift > 0 else "_") + text
+                word.doubtful |= before == -shift and _is_fraction(line, index)
+            if numeral:
+                text = text.translate(_RAISED if shift > 0 else _LOWERED)
+        yield " " + text if space else text, word
+        previous, right, before = word, max(right, word.x1) if previous else word.x1, shift
+
+
+def _is_apart(word: Word, previous: Word, gap: float, size: float) -> bool:
+    if word.turned or gap < -3 * size:
+        return word.spaced or gap < -3 * size
+    if word.spaced and word.font == previous.font and word.size == previous.size:
+        return gap > -0.25 * size  # the boxes of slanted letters overlap across a space
+    return gap > (0.04 if word.spaced else 0.19) * size
+
+
+def _shift(word: Word, line: Line) -> int:
+    if word.size > 0.88 * line.size or word.turned:
+        return 0
+    rise = (line.base - word.base) / line.size
+    return 1 if rise > 0.2 else -1 if rise < -0.08 else 0
+
+
+def _script(line: Line, index: int, shift: int) -> str:
+    end = index + 1
+    while end < len(line.words) and _shift(line.words[end], line) == shift:
+        end += 1
+    return "".join(word.text for word in line.words[index:end])
+
+
+def _is_fraction(line: Line, index: int) -> bool:
+    """One script over another, centred or with no letter to carry them."""
+    start = index - 1
+    while start and _shift(line.words[start - 1], line):
+        start -= 1
+    return start == 0 or line.words[start].x0 - line.words[start - 1].x1 > 0.15 * line.size
+
+
+def turned_lines(words: list[Word], page: Page) -> list[Line]:
+    """Axis labels and slanted column heads, each as one line that stands where it ends."""
+    groups: list[list[Word]] = []
+    for word in words:
+        last = groups[-1][-1] if groups else None
+        if last and abs(word.xmid - last.xmid) < 0.4 * word.size and word.shared_height(last) > -word.size:
+            groups[-1].append(word)
+        else:
+            groups.append([word])
+    lines = [make_line(group, page, len(page.lines)) for group in groups]
+    for line in lines:
+        line.base = line.y1
+    return lines
