@@ -28,11 +28,15 @@ _MATHEMATICS = re.compile(
     rf"|(?P<environment>\\begin\{{(?P<name>equation|align|gather)\*?\}}{_WITHIN_PARAGRAPH}\\end\{{(?P=name)\*?\}})",
     re.S,
 )
+_BRACED = r"(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*"
+_UNSEEN_IN_MATH = re.compile(
+    rf"\\(?:[hv]?phantom|textcolor\{{white\}})\{{{_BRACED}\}}|\\color\{{white\}}{_BRACED}"
+)
 _TABULAR_EDGE = re.compile(r"\\(begin|end)\{tabular\}")
 _HELD = re.compile(r"⸨(\d+)⸩")
 _FLOAT = re.compile(r"\\(?:begin|end)\{table\*?\}(?:\[\w+\])?")
 _FOOTNOTE = re.compile(r"Footnote \S{1,12}:|\[\^[^\]]+\]:")
-_LOST_PAGE = re.compile(r"\[MISSING_PAGE_\w+(?::(\d+))?\]")
+_LOST_PAGE = re.compile(r"\[MISSING_PAGE_FAIL:(\d+)\]")
 _FRONT_MATTER = re.compile(r"---\n(?=[\w-]+:)(.*?\n)(?:---|\.\.\.)\n", re.S)
 _HTML_TAG = re.compile(
     r"\s*<(?:!--|/?(?:a|b|blockquote|br|center|code|del|details|div|em|fig(?:ure|caption)|font|h[1-6r]|i|img|li|mark"
@@ -49,15 +53,17 @@ def read_markdown(path: Path) -> Paper:
     hidden = remove_hidden(root)
     for comment in source.comments:
         note(hidden, comment, "comment")
+    for tex in source.unseen:
+        note(hidden, re.sub(r"\\\w+|\{white\}|[{}]", " ", tex), "hidden in a formula")
     document = describe(path, "markdown")
-    blocks, gaps = front + blocks_of(root), []
+    blocks = front + blocks_of(root)
     for block in blocks:
         block.file = document.name
         block.figure_files = [unquote(file) for file in block.figure_files]
         if block.kind == "paragraph" and _FOOTNOTE.match(block.text):
             block.kind = "footnote"
-        # An empty page is no loss, and a page that failed cannot be had by running again.
-        block.unreliable = bool(_LOST_PAGE.search(block.text))
+        block.unreliable = "[MISSING_PAGE_" in block.text
+    gaps = [f"page {page} was lost when {document.name} was made" for page in _LOST_PAGE.findall(text)]
     return finish(title, blocks, document, hidden, gaps)
 
 
@@ -97,6 +103,7 @@ class _Source:
         self._parser = MarkdownIt("commonmark").enable("table").disable("code")  # prose is often indented
         self._held: list[str] = []
         self._lost_lines: list[int] = []  # for each line break held aside, the line it was taken from
+        self.unseen: list[str] = []
         self.comments = re.findall(r"^\[[^\]^]*\]: *(?:#|<>) +[(\"'](.*).$", text, re.M)
         text = self._hold_tables(_FLOAT.sub("", _MATHEMATICS.sub(self._hold_mathematics, text)))
         text = re.sub(r"^\[\^([^\]]+)\]:", r"Footnote \1:", text, flags=re.M)
@@ -139,7 +146,8 @@ class _Source:
             return self._hold(match[0], "")
         inline = match["inline"] or match["dollar"]
         tex = inline or match["display"] or match["dollars"] or match["environment"]
-        display = "inline" if inline else "block"
+        self.unseen += _UNSEEN_IN_MATH.findall(tex)
+        tex, display = _UNSEEN_IN_MATH.sub("", tex), "inline" if inline else "block"
         return self._hold(f'<math display="{display}">{escape(tex)}</math>', match[0])
 
     def _hold_tables(self, text: str) -> str:

@@ -14,6 +14,8 @@ Element: TypeAlias = Any  # lxml ships no types
 
 KIND = "skeptree-kind"  # set by a format's reader: the kind of the passages inside this element
 LINE = "skeptree-line"
+LABEL = "skeptree-label"
+_ASIDE = "skeptree-aside"
 
 HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 _BLOCKS = {
@@ -54,6 +56,21 @@ def empty(element: Element) -> None:
     """Removes an element but not the text that follows it."""
     element.clear(keep_tail=True)
     element.tag = "span"
+
+
+def set_aside(element: Element) -> None:
+    """Moves a footnote or float to the end of the paragraph or heading that it interrupts."""
+    hosts = list(element.iterancestors("p", "table", "figcaption", *HEADINGS))
+    if hosts:
+        stand_in = element.makeelement("span")
+        stand_in.tail, element.tail = element.tail, None
+        element.getparent().replace(element, stand_in)
+        last = hosts[-1]
+        while not last.tail and last.getnext() is not None and last.getnext().get(_ASIDE):
+            last = last.getnext()
+        element.set(_ASIDE, "yes")
+        element.tail, last.tail = last.tail, None
+        last.addnext(element)
 
 
 def _inline(element: Element) -> str:
@@ -123,8 +140,10 @@ class _Walk:
             self._add(Block("code", _inline(element).strip()))
         elif tag == "figure":
             self._figure(element, kind)
-        elif element.get(KIND) in ("equation", "reference") or tag in ("figcaption", "caption"):
-            self._add(Block("caption" if "caption" in tag else kind, text_of(element)))
+        elif tag in ("figcaption", "caption"):
+            self._add(Block("caption", text_of(element), label=element.get(LABEL, "")))
+        elif element.get(KIND) == "reference":
+            self._add(Block(kind, text_of(element)))
         elif tag == "table" and not _is_layout(element):
             self._table(element)
         else:
@@ -211,4 +230,5 @@ def _number_items(items: Element) -> None:
 
 def _is_layout(table: Element) -> bool:
     """Whether the table only arranges a page or frames a box of text."""
-    return bool(table.xpath(".//h1|.//h2|.//h3|.//h4")) or len(table.xpath(".//td|.//th")) < 2
+    cells = table.xpath("(tr|*/tr)/*[self::td or self::th]")
+    return len(cells) < 2 or bool(table.xpath(".//h1|.//h2|.//h3|.//h4|.//table[count(.//td) > 3]"))
