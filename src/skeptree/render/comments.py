@@ -52,7 +52,7 @@ def comments(review: Review, marks: Marks) -> list[Comment]:
 def _opening(review: Review, marks: Marks) -> Comment:
     remarks = [
         Remark("Notice", review.notice),
-        Remark("", review.disclaimer),
+        Remark("", wording.disclaimer(review, marks)),
         Remark("Result", tally(review, marks)),
         *(Remark(f"Gap in {gap.step}", gap.reason) for gap in review.gaps),
         Remark("", "\n".join(f"{n}. {wording.title(f)}" for n, f in wording.numbered(review, marks))),

@@ -98,13 +98,13 @@ def _atom(tokens: list[str], depth: int) -> bool:
         return _group(tokens, depth + 1) and bool(tokens) and tokens.pop() == "}"
     name = token if token == "\\_" else token.removeprefix("\\")
     if token[0] in "\\_^" and token != "\\^" and name in _ARGUMENTS:
-        return all(_argument(tokens, depth + 1) for _ in range(_ARGUMENTS[name]))
+        return all(_argument(tokens, depth + 1, name) for _ in range(_ARGUMENTS[name]))
     return token[1:] in _PLAIN if token[0] == "\\" else token.isascii() and token not in "}#$%&"
 
 
-def _argument(tokens: list[str], depth: int) -> bool:
+def _argument(tokens: list[str], depth: int, of: str) -> bool:
     simple = tokens and (
         tokens[-1][0] in "{*+-" or tokens[-1].isalnum() or tokens[-1][1:] in _SYMBOLS.values()
     )
-    font = tokens and tokens[-1].startswith(("\\math", "\\text"))
+    font = of in ("_", "^") and tokens and tokens[-1].startswith(("\\math", "\\text"))
     return bool(simple or font) and _atom(tokens, depth)

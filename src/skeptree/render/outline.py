@@ -80,7 +80,7 @@ def _opening(review: Review, marks: Marks) -> Iterator[Part]:
     yield Heading(1, ": ".join(filter(None, [_TITLES[review.kind], review.paper.title])))
     if review.notice:
         yield Remark("Notice", review.notice)
-    yield Aside(review.disclaimer)
+    yield Aside(wording.disclaimer(review, marks))
     yield Heading(2, "Summary")
     if review.summary:
         yield Remark("", review.summary)
@@ -158,7 +158,7 @@ def _written(review: Review, marks: Marks) -> Iterator[Part]:
     if overruled := wording.overruled(review, marks):
         yield Remark("Written before these were set aside", "; ".join(map(wording.title, overruled)))
     for section in review.written.sections:
-        yield from (Heading(3, section.title), Prose(section.text))
+        yield from (Heading(3, section.title), Prose(wording.without(section.text, overruled) or "None."))
     if review.written.scores:
         yield Heading(3, "Scores")
         yield Bullets([Remark(score.name, wording.score_line(score)) for score in review.written.scores])

@@ -30,6 +30,17 @@ class Remark:
     quotes: list[Evidence] = field(default_factory=list)
 
 
+def disclaimer(review: Review, marks: Marks) -> str:
+    others = {exchange.model for exchange in marks.exchanges} - {
+        "",
+        review.run.model,
+        review.run.judge_model or "",
+    }
+    return review.disclaimer + f" Answers to your questions are by {' and '.join(sorted(others))}." * bool(
+        others
+    )
+
+
 def title(finding: Finding) -> str:
     words = finding.claim.split()
     return finding.title.strip() or " ".join(words[:_TITLE_WORDS]) + "…" * (len(words) > _TITLE_WORDS)
@@ -86,7 +97,7 @@ def overruled(review: Review, marks: Marks) -> list[Finding]:
 
 def without(text: str, findings: list[Finding]) -> str:
     """A section of the written review, less the paragraphs that state one of these findings word for word."""
-    claims = [finding.claim for finding in findings if finding.claim.strip()]
+    claims = [words for finding in findings for words in (finding.claim, finding.fix) if words.strip()]
     return "\n\n".join(part for part in text.split("\n\n") if not any(claim in part for claim in claims))
 
 

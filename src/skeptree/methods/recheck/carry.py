@@ -28,6 +28,7 @@ class Carrier:
             update={
                 "evidence": distinct([new for old in concern.evidence if (new := self._followed(old))]),
                 "absence": absence,
+                "question": None,  # the tree stays with the earlier run
                 "trail": [
                     turn.model_copy(update={"evidence": self.kept(turn.evidence)}) for turn in concern.trail
                 ],
@@ -53,3 +54,24 @@ class Carrier:
 
 def distinct(evidence: list[Evidence]) -> list[Evidence]:
     return list({(quote.passage, quote.start, quote.end): quote for quote in evidence}.values())
+
+
+def with_supplements_of(earlier: Paper, paper: Paper) -> Paper:
+    """A supplement that was only left off the command would look like text that was cut."""
+    supplements = [document.model_copy() for document in earlier.documents[1:]]
+    first = [section.title for section in earlier.sections].index(f"Supplement: {supplements[0].name}")
+    kept = [passage for passage in earlier.passages if passage.document]
+    ids = {passage.id: f"p{n}" for n, passage in enumerate(kept, len(paper.passages) + 1)}
+    shift = len(paper.sections) - first
+    passages = [p.model_copy(update={"id": ids[p.id], "section": (p.section or first) + shift}) for p in kept]
+    figures = [f.model_copy(update={"caption": ids[f.caption]}) for f in earlier.figures if f.caption in ids]
+    unread = [gap for gap in earlier.gaps if any(gap.startswith(f"{d.name}: ") for d in supplements)]
+    return Paper(
+        title=paper.title,
+        sections=paper.sections + earlier.sections[first:],
+        passages=paper.passages + passages,
+        figures=paper.figures + figures,
+        hidden_text=paper.hidden_text + [hidden for hidden in earlier.hidden_text if hidden.document],
+        documents=paper.documents + supplements,
+        gaps=paper.gaps + unread,
+    )

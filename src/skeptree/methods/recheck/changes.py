@@ -4,11 +4,13 @@ import re
 import unicodedata
 from bisect import bisect_left, bisect_right
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 from itertools import accumulate
 
 from skeptree.paper import Paper, Sentence
+from skeptree.review import Evidence
 
 _TYPOGRAPHY = str.maketrans("‘’“”−–—‐‑", "''\"\"-----", "\u00ad")
 # A hyphen inside a word may come from a line break. One beside a digit or a variable may be a minus sign.
@@ -25,6 +27,17 @@ class Changes:
 
     def __bool__(self) -> bool:
         return any((self.added, self.removed, self.headings_added, self.headings_removed))
+
+    def lost(self, quotes: Sequence[Evidence]) -> list[Sentence]:
+        """The sentences behind quotes from the earlier draft that were cut or reworded."""
+        return [
+            sentence
+            for sentence in self.removed
+            if any(
+                q.passage == sentence.passage.id and q.start < sentence.end and sentence.start < q.end
+                for q in quotes
+            )
+        ]
 
     @property
     def fresh(self) -> list[Sentence]:
