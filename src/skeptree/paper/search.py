@@ -1,5 +1,6 @@
 """Lexical search. It directs attention; it never shows that something is missing."""
 
+import logging
 import re
 from collections.abc import Sequence
 
@@ -11,6 +12,7 @@ class Index:
     def __init__(self, texts: Sequence[str]) -> None:
         import bm25s
 
+        logging.getLogger("bm25s").setLevel(logging.WARNING)  # it sets itself to DEBUG
         self._size = len(texts)
         self._bm25 = bm25s.BM25()
         self._bm25.index([_terms(text) or ["_"] for text in texts], show_progress=False)
