@@ -36,6 +36,11 @@ class Drawing:
     height: float
     radius: float
 
+    @property
+    def least_width(self) -> int:
+        """In pixels. A narrow screen shrinks the drawing this far, and then scrolls it."""
+        return round(self.width * 5.5 / self.radius)
+
 
 def draw(roots: Sequence[Node]) -> Drawing:
     """Leaves are spaced evenly, and a parent is centred above its children."""
@@ -74,10 +79,11 @@ def question_node(question: QuestionNode, concerns: Concerns) -> Node:
 
 def debate_node(debate: DebateNode, concerns: Concerns) -> Node:
     end = concerns.end_of(debate.concern)
+    idle = "abstained" if debate.abstained else "plain" if debate.children else "failed"
     return Node(
         anchor("debate", debate.id),
         debate.topic,
-        end.state if end else "abstained" if debate.abstained else "plain",
+        end.state if end else idle,
         caption="" if "." in debate.id else debate.id.capitalize(),
         label=end.label if end and end.state != "dismissed" else "",
         concern=debate.concern,

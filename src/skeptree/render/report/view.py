@@ -4,6 +4,7 @@ from itertools import pairwise
 
 from markupsafe import Markup, escape
 
+from skeptree.paper import HiddenText
 from skeptree.render.report.concerns import Concerns, Entry, anchor
 from skeptree.render.report.maths import prose
 from skeptree.render.report.quotes import Quote, Quotes, reference_entries
@@ -48,6 +49,12 @@ class View:
         if len(self.sheets) < pages:
             return f"This file shows {len(self.sheets)} of the {pages} pages."
         return "" if len({s.document for s in self.sheets}) == len(documents) else "Some files have no pages."
+
+    @property
+    def hidden_text(self) -> list[HiddenText]:
+        """Without the authors' comments and discarded drafts: a report gets passed on."""
+        pieces = sorted(self.review.paper.hidden_text, key=lambda piece: not piece.addresses_model)
+        return [p for p in pieces if p.addresses_model or (p.page is not None and "comment" not in p.how)]
 
     def progress(self, finding: Finding) -> str:
         if self.review.kind != "recheck":
