@@ -1,0 +1,74 @@
+"""Works through the papers that are due, a few at a time, and keeps the index up to date."""
+
+import asyncio
+import time
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from skeptree.batch.ledger import accounts_of
+from skeptree.batch.outcome import Batch, Outcome
+from skeptree.batch.summary import write_summaries
+from skeptree.batch.task import Runner, Task
+from skeptree.runs import Listener, Note, Spent
+from skeptree.settings import Settings
+
+SUMMARY_EVERY = 30.0  # seconds
+
+
+class Progress:
+    def __init__(
+        self, output: Path, tasks: list[Task], settings: Settings, ratings: bool, emit: Listener
+    ) -> None:
+        self._tasks, self._settings, self._ratings, self._emit = tasks, settings, ratings, emit
+        self.batch = Batch(output, [_standing(task) for task in tasks])
+        self.due = [n for n, outcome in enumerate(self.batch.outcomes) if outcome.status != "complete"]
+        self._ended = len(tasks) - len(self.due)
+        self._usage = self.batch.usage
+        self._capped = False
+        self._written = 0.0
+
+    async def work_through(self, runner: Runner, width: int) -> None:
+        self._emit(Note(f"{len(self.due):,} of {len(self._tasks):,} papers to do, {width} at a time."))
+        self._emit(Spent(self._usage))
+        queue = iter(self.due)
+        lanes = [asyncio.create_task(self._lane(queue, runner, width)) for _ in range(width)]
+        try:
+            await asyncio.gather(*lanes)
+        finally:
+            for lane in lanes:
+                lane.cancel()
+            await asyncio.gather(*lanes, return_exceptions=True)
+        if self._capped:
+            spent = accounts_of(self._tasks[0].folder).spent
+            money = f" and ${spent.usd:,.2f}" if spent.usd else ""
+            counted = f"{spent.tokens:,} tokens{money} are counted against it, over all runs in this folder"
+            self._emit(Note(f"The cap was reached: {counted}. A higher cap continues from here."))
+
+    def write(self) -> None:
+        write_summaries(self.batch, self._settings, self._ratings)
+        self._written = time.monotonic()
+
+    async def _lane(self, queue: Iterator[int], runner: Runner, width: int) -> None:
+        while not self._capped and (position := next(queue, None)) is not None:
+            task = self._tasks[position]
+            self._note(position, await runner(replace(task, caps=task.caps._replace(reviews=width))))
+
+    def _note(self, position: int, outcome: Outcome) -> None:
+        before, self.batch.outcomes[position] = self.batch.outcomes[position], outcome
+        self._usage = self.batch.usage if before.usage.calls else self._usage + outcome.usage
+        self._capped |= outcome.capped
+        self._ended += 1
+        problem = f". {outcome.problem}" if outcome.problem else ""
+        self._emit(Note(f"[{self._ended}/{len(self._tasks)}] {outcome.status}: {outcome.source}{problem}"))
+        self._emit(Spent(self._usage))
+        if time.monotonic() - self._written > SUMMARY_EVERY:
+            self.write()
+
+
+def _standing(task: Task) -> Outcome:
+    """Where a paper stands before this run."""
+    earlier, stamp = task.earlier(), task.item.stamp()
+    if earlier and (earlier.status != "complete" or (stamp and earlier.file_stamp == stamp)):
+        return earlier
+    return task.outcome()
