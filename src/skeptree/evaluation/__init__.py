@@ -1,0 +1,1 @@
+"""Measures methods against what reviewers wrote: data sets, a judge, metrics, reports and builders."""

@@ -1,0 +1,1 @@
+"""Papers with gold comments, in the layouts of the two published benchmarks."""

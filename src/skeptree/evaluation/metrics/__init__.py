@@ -1,0 +1,1 @@
+"""The formulas. Nothing here calls a language model."""

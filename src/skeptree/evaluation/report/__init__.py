@@ -1,0 +1,1 @@
+"""Results become tables, and tables become Markdown, CSV, HTML and plots."""

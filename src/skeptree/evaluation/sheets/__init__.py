@@ -1,0 +1,1 @@
+"""Blind sheets for human raters, and what their answers show."""
