@@ -60,9 +60,7 @@ def raise_only(standin, *claims, cites="test set", **fields):
         return {"concerns": found, "none_because": "The lens does not apply."}
 
     standin.overrides["concerns"] = concerns
-    standin.overrides["contradictions"] = lambda call: {
-        name: [] for name, part in call.schema["properties"].items() if part["type"] == "array"
-    }
+    standin.overrides["conflicts"] = lambda call: {"conflicts": [], "derived": []}
     each(standin, "defences", stance="conceded", response="It is not there.")
     each(standin, "rejoinders", action="maintain")
     each(standin, "rulings", verdict="stands", severity="major", beyond_stated="", leads=[])

@@ -118,7 +118,9 @@ async def session(
                 )
             if command != "ask":
                 folder.keep_sources(paper)  # now, since the author may save a new draft during the run
-            yield Session(Job(paper, settings, models.raiser, models.judge, emit, FAMILY), folder, models)
+            yield Session(
+                Job(paper, settings, models.raiser, models.judge, emit, FAMILY, journal), folder, models
+            )
 
 
 def validate(settings: Settings) -> None:

@@ -28,7 +28,7 @@ from skeptree.review import (
     Skipped,
     WrittenReview,
 )
-from skeptree.runs import Listener, NodeChanged
+from skeptree.runs import Journal, Listener, NodeChanged
 from skeptree.runs.events import NodeState
 from skeptree.settings import Settings
 
@@ -45,12 +45,14 @@ class Job:
         judge: Model,
         emit: Listener,
         family: tuple[type[Reply], ...] = (),
+        journal: Journal | None = None,
     ) -> None:
         self.paper, self.settings, self.emit = paper, settings, emit
         self.raiser, self.judge = raiser, judge
         self.plan = plan_for(settings, small=raiser.facts.small)
         self.windows = windows_of(paper, min(raiser.facts.context, judge.facts.context))
         self.instructions = instructions_for(settings)
+        self.journal = journal or Journal()  # for answers that come from services, not models
         self._family = family
 
         # Set by the survey.

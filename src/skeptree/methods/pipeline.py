@@ -77,6 +77,8 @@ async def run_review(job: Job) -> None:
         job.keep(await convene(job, survivors))
     if plan.checks:
         job.findings = with_facts(job.findings, checks.lint_paper(job.paper))
+        for reason in checks.lint_skipped(job.paper):
+            job.skip("lint", reason)
     await write_review(job)
 
 

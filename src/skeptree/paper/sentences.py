@@ -2,7 +2,8 @@
 
 import re
 
-_END = re.compile(r"""[.!?]["'”’)\]]*(?=\s+["'“‘(\[$]?(\w))|[。！？]|\n""")
+_RAISED_MARK = "(?:[⁰¹²³⁴-⁹][⁰¹²³⁴-⁹,⁻– ]{0,30}?)?"  # a citation or footnote after the stop
+_END = re.compile(rf"""[.!?]["'”’)\]]*{_RAISED_MARK}(?=\s+["'“‘(\[$]?(\w))|[。！？]|\n""")
 _ABBREVIATION = re.compile(
     r"(?:\b(?:al|e\.g|i\.e|cf|vs|viz|resp|approx|ca|figs?|tab|eqs?|eqn|secs?|sect|app|refs?|nos?|vol|pp?"
     r"|thm|def|prop|alg|ch|suppl|dr|prof|mr|mrs|ms|st|inc|u\.s|w\.r\.t|i\.i\.d)|(?<![^\s(.])(?-i:[A-Z]))$",

@@ -65,6 +65,8 @@ def charge(job: Job, case: Case) -> str:
     lines += [f"Other work: {work.title} ({work.year}). {work.abstract[:600]}" for work in concern.works]
     if concern.source == "figures":
         lines.append("The reviewer was shown the picture. Take what it says the picture shows as true.")
+    if concern.source == "literature":
+        lines.append("What it says of other publications comes from scholarly databases. Take that as true.")
     return "\n".join(lines)
 
 

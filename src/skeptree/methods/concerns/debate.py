@@ -75,7 +75,7 @@ def _open(cases: Sequence[Case]) -> list[Case]:
 
 
 def _unless_unanchored(concern: Finding) -> Finding:
-    if concern.evidence or concern.source == GIVEN:
+    if concern.evidence or concern.source == GIVEN or isinstance(concern, Dismissed):
         return concern
     return concern.dismissed(
         "unsupported", "It points to no passage of the paper, though it was asked twice."
