@@ -1,0 +1,105 @@
+"""Linear layers in 8-bit integers for x86 processors: half the memory of bfloat16, and twice its speed.
+
+A few channels of a language model's activations are far larger than the rest, and would use up the 8 bits.
+So weights and activations are first turned by the same Hadamard rotation, which spreads those channels out
+and leaves the product unchanged. Each token has its own scale, so branches cannot affect each other.
+"""
+
+import ctypes
+import math
+import mmap
+import sys
+from collections.abc import Callable
+from functools import cache
+
+import torch
+from scipy.linalg import hadamard
+from torch import Tensor, nn
+
+_BLOCK = 64  # channels rotated together
+_ZERO = 128  # activations are unsigned: oneDNN has no fast kernel for signed ones on most processors
+_ROWS_AT_ONCE = 128  # of a weight matrix; this much stays in the processor's cache
+
+
+class _Activations:
+    """Quantises a layer's input. Query, key and value share one input, as do gate and up."""
+
+    def __init__(self) -> None:
+        self._last: tuple[Tensor, Tensor, Tensor] | None = None
+
+    def __call__(self, x: Tensor) -> tuple[Tensor, Tensor]:
+        if self._last is None or self._last[0] is not x:
+            turned = _rotated(x.reshape(-1, x.shape[-1]))
+            scale = (
+                turned.abs().amax(-1, keepdim=True).clamp_min_(1e-12) / 126
+            )  # room for bfloat16's rounding
+            self._last = x, turned.div_(scale).add_(_ZERO).round_().to(torch.uint8), scale
+        return self._last[1:]
+
+
+class Int8Linear(nn.Module):
+    def __init__(self, linear: nn.Linear, activations: _Activations) -> None:
+        super().__init__()
+        self._activations, self.bias = activations, linear.bias
+        weights = torch.empty(linear.weight.shape, dtype=torch.int8)
+        self._scales = torch.empty(linear.out_features)
+        self._zeros = torch.zeros(linear.out_features, dtype=torch.long)
+        for start in range(0, linear.out_features, _ROWS_AT_ONCE):
+            rows = slice(start, start + _ROWS_AT_ONCE)
+            turned = _rotated(linear.weight[rows].float())
+            self._scales[rows] = turned.abs().amax(-1).clamp_min_(1e-12) / _largest_weight()
+            weights[rows] = turned.div_(self._scales[rows, None]).round_()
+        self._packed = torch.ops.onednn.qlinear_prepack(weights, [16, linear.in_features])
+        self.weight = torch.empty(0)  # some models look up its type
+
+    def forward(self, x: Tensor) -> Tensor:
+        quantised, scale = self._activations(x)
+        y = _product(quantised, self._packed, self._scales, self._zeros, x.dtype).mul_(scale)
+        return (y if self.bias is None else y.add_(self.bias)).view(*x.shape[:-1], -1)
+
+
+def quantise(model: nn.Module, between_layers: Callable[[], None] = lambda: None) -> None:
+    activations = _Activations()
+    embeddings = {module.weight.data_ptr() for module in model.modules() if isinstance(module, nn.Embedding)}
+    for name in [name for name, module in model.named_modules() if type(module) is nn.Linear]:
+        between_layers()
+        linear = model.get_submodule(name)
+        assert isinstance(linear, nn.Linear)
+        model.set_submodule(name, Int8Linear(linear, activations))
+        if linear.weight.data_ptr() not in embeddings:
+            _release(linear.weight)
+
+
+def _product(x: Tensor, packed: Tensor, scales: Tensor, zeros: Tensor, dtype: torch.dtype) -> Tensor:
+    y: Tensor = torch.ops.onednn.qlinear_pointwise(
+        x, 1.0, _ZERO, packed, scales, zeros, None, 1.0, 0, dtype, "none", [], ""
+    )
+    return y
+
+
+@cache
+def _largest_weight() -> int:
+    """Without VNNI, pairs of products are added in 16 bits and overflow, unless weights keep to 7."""
+    packed = torch.ops.onednn.qlinear_prepack(torch.full((64, 64), 127, dtype=torch.int8), [16, 64])
+    x = torch.full((16, 64), 255, dtype=torch.uint8)
+    y = _product(x, packed, torch.ones(64), torch.zeros(64, dtype=torch.long), torch.float32)
+    return 127 if bool((y == 64 * 127 * 127).all()) else 63
+
+
+def _rotated(rows: Tensor) -> Tensor:
+    block = math.gcd(rows.shape[1], _BLOCK)
+    return (rows.reshape(-1, block) @ _rotation(block, rows.dtype)).view(rows.shape)
+
+
+@cache
+def _rotation(size: int, dtype: torch.dtype) -> Tensor:
+    return torch.tensor(hadamard(size) / math.sqrt(size), dtype=dtype)
+
+
+def _release(weight: Tensor) -> None:
+    """Weights are mapped from their file, and would count as this process's memory until the last is gone."""
+    if sys.platform == "linux" and weight.is_contiguous():
+        start = -(-weight.data_ptr() // mmap.PAGESIZE) * mmap.PAGESIZE
+        length = (weight.data_ptr() + weight.nbytes - start) // mmap.PAGESIZE * mmap.PAGESIZE
+        if length > 0:
+            ctypes.CDLL(None).madvise(ctypes.c_void_p(start), ctypes.c_size_t(length), mmap.MADV_DONTNEED)
