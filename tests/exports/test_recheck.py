@@ -182,3 +182,12 @@ def test_the_command_chains_on_one_file_name(standin, tmp_path, monkeypatch):
         assert list(statuses(review)) == [f.id for f in skeptree.load(earlier).findings]
         assert all(f"{status:<16} {id}" in result.stdout for id, status in statuses(review).items())
         assert_anchored(review)
+
+
+def test_a_small_model_resolves_only_what_was_rewritten(run, standin, tmp_path):
+    judging(standin, scope=("resolved", "s1"), tuning=("resolved", "s5"))
+    standin.overrides["concerns"] = lambda call: {"concerns": []}
+    options = {**standin.options, "model": "standin-3b"}
+    review = skeptree.recheck(run, paper_of(*REVISED), output=tmp_path / "new", **options)
+    assert statuses(review) == {"scope": "partly resolved", "tuning": "resolved", "code": "open"}
+    assert not standin.calls_to("progress")

@@ -96,7 +96,6 @@ def letters(content):
         ("recruited", "We recruited forty students."),
         ("consent", "All gave consent."),
         ("Mice", "Mice were weighed."),
-        ("No reason", "No reason is known."),
         ("rate is", "The rate is set to α=2"),
         ("Ours", "Ours91.2"),
     ],
@@ -124,6 +123,19 @@ def test_a_repeated_sentence_is_told_apart_by_its_surroundings(source):
     second.evidence[0] = second.evidence[0].model_copy(update={"passage": "p4", "start": 17, "end": 35})
     _, _, before = anchored(commented_docx(source, review_of(PAPER, [second]), Marks()))[1]
     assert before.endswith("Rats were timed. ")
+
+
+def test_a_quote_from_a_footnote_is_given_at_the_notes_mark(source):
+    content = commented_docx(source, review_of(PAPER, [finding(PAPER, "f", "No reason")]), Marks())
+    text, covered, before = anchored(content)[1]
+    assert (covered, before[-35:]) == ("", "Rats were timed. Nothing was found.")
+    assert "“No reason is known.”" in text
+
+
+def test_a_quote_that_a_reader_respelled_is_fitted_to_its_words(source):
+    paper = paper_of("We recruited^{12} forty students.")
+    content = commented_docx(source, review_of(paper, [finding(paper, "f", "forty")]), Marks())
+    assert anchored(content)[1][1] == "We recruited forty students."
 
 
 def test_a_quote_that_cannot_be_placed_is_given_in_a_comment_at_the_top(source):

@@ -10,7 +10,7 @@ from skeptree.cli.options import model_options
 from skeptree.cli.outcome import PAPER_HELP, confirmed, report
 
 if TYPE_CHECKING:
-    from skeptree.review import Review
+    from skeptree.review import Finding, Review
     from skeptree.settings import Options
 
 
@@ -46,6 +46,6 @@ def _statuses(review: "Review") -> str:
     from skeptree.render.wording import title
 
     earlier = {entry.finding.id for entry in review.rechecked}
-    rows = [(entry.status, entry.finding) for entry in review.rechecked]
+    rows: list[tuple[str, Finding]] = [(entry.status, entry.finding) for entry in review.rechecked]
     rows += [("new", finding) for finding in review.findings if finding.id not in earlier]
     return "".join(f"{status:<16} {one_line(f'{f.id}  {title(f)}')}\n" for status, f in rows)

@@ -36,15 +36,15 @@ def comments(review: Review, marks: Marks) -> list[Comment]:
     found = [_opening(review, marks)]
     for number, finding in wording.numbered(review, marks):
         heading = f"{number}. {wording.title(finding)}"
-        first, *others = [quote for quote in finding.evidence if quote.document == 0] or [None]
+        quotes = [quote for quote in finding.evidence if quote.document == 0]
         remarks = [Remark("", wording.tags(finding)), *wording.remarks(finding, marks.of(finding))]
+        first = quotes[0] if quotes else None
         found.append(Comment(heading, remarks + _progress(review, finding), first, finding.severity))
         found += [
             Comment(
                 f"{heading} (further quote)", [Remark("", finding.claim, [quote])], quote, finding.severity
             )
-            for quote in others
-            if quote
+            for quote in quotes[1:]
         ]
     return found
 

@@ -74,7 +74,8 @@ def _highlight(
     ]
     look = DecodedStreamObject()
     look.set_data("/Blend gs {} {} {} rg {} f".format(*colour, " ".join(paths)).encode())
-    blend = _dictionary(ExtGState=_dictionary(Blend=_dictionary(BM=NameObject("/Multiply"))))
+    # Darken, since several findings on one sentence would multiply into a blot.
+    blend = _dictionary(ExtGState=_dictionary(Blend=_dictionary(BM=NameObject("/Darken"))))
     look.update(
         _dictionary(
             Type=NameObject("/XObject"), Subtype=NameObject("/Form"), BBox=_around(points), Resources=blend

@@ -53,7 +53,10 @@ class Changes:
 
 def wording(text: str) -> str:
     """The text with all that typesetting can alter taken out."""
-    return _LAYOUT.sub("", " ".join(unicodedata.normalize("NFKC", text).translate(_TYPOGRAPHY).split()))
+    plain = " ".join(unicodedata.normalize("NFKC", text).translate(_TYPOGRAPHY).split())
+    return _LAYOUT.sub(
+        "", plain.strip(" |")
+    )  # a table's rows gain empty cells from what is printed beside it
 
 
 def compare(earlier: Paper, later: Paper) -> Changes:

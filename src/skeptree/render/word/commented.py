@@ -1,13 +1,11 @@
 """The author's Word file with a comment at each quote. Its text, changes and own comments are kept."""
 
 import io
-from collections import defaultdict
 from datetime import datetime
 
 import docx
 from docx.comments import Comments
 from docx.opc.constants import RELATIONSHIP_TYPE
-from docx.opc.oxml import serialize_part_xml
 from docx.oxml.ns import qn
 from docx.oxml.parser import OxmlElement, parse_xml
 
@@ -15,39 +13,40 @@ from skeptree.paper import Paper
 from skeptree.render.comments import Comment, author, comments
 from skeptree.render.escape import one_line, printable
 from skeptree.render.word.story import Element, Place, Story
-from skeptree.review import Marks, Review
+from skeptree.review import Evidence, Marks, Review
 
 _NOTES = (RELATIONSHIP_TYPE.FOOTNOTES, RELATIONSHIP_TYPE.ENDNOTES)
 
 
 def commented_docx(source: bytes, review: Review, marks: Marks) -> bytes:
     document = docx.Document(io.BytesIO(source))
-    parts = [rel.target_part for rel in document.part.rels.values() if rel.reltype in _NOTES]
-    notes = {part: parse_xml(part.blob) for part in parts}
-    stories = [Story(root) for root in (document.element.body, *notes.values())]
-    anchors: dict[Story, list[tuple[int, Place]]] = defaultdict(list)
+    body = Story(document.element.body)
+    related = document.part.rels.values()
+    notes = [
+        Story(parse_xml(relation.target_part.blob)) for relation in related if relation.reltype in _NOTES
+    ]
+    places = []
     for comment in comments(review, marks):
-        story, place = _find(comment, stories, review.paper)
-        anchors[story].append((_write(document.comments, comment, review, with_quote=not place.exact), place))
-    for story, places in anchors.items():
-        _anchor(story, places)
-    for part, root in notes.items():
-        part._blob = serialize_part_xml(root)  # python-docx keeps notes as bytes
+        place = (comment.quote and _find(comment.quote, review.paper, body, notes)) or _first_word(body)
+        places.append((_write(document.comments, comment, review, with_quote=not place.exact), place))
+    _anchor(body, places)
     output = io.BytesIO()
     document.save(output)
     return output.getvalue()
 
 
-def _find(comment: Comment, stories: list[Story], paper: Paper) -> tuple[Story, Place]:
-    """A comment with no place of its own goes on the document's first word."""
-    quote = comment.quote
-    found = [(*match, story) for story in stories if quote and (match := story.find(quote, paper))]
-    if found:
-        _, place, story = max(found, key=lambda match: match[0])
-        return story, place
-    body = stories[0]
+def _find(quote: Evidence, paper: Paper, body: Story, notes: list[Story]) -> Place | None:
+    found = [(*match, story) for story in (body, *notes) if (match := story.find(quote, paper))]
+    if not found:
+        return None
+    _, place, story = max(found, key=lambda match: match[0])
+    # LibreOffice cannot open a file with a comment inside a footnote, so it goes on the note's mark.
+    return place if story is body else body.mark_of(story.characters[place.first])
+
+
+def _first_word(body: Story) -> Place:
     opening = "".join(character.value for character in body.characters[:20])
-    return body, Place(0, max(0, len(opening.split(" ")[0]) - 1), exact=False)
+    return Place(0, max(0, len(opening.split(" ")[0]) - 1), exact=False)
 
 
 def _write(existing: Comments, comment: Comment, review: Review, *, with_quote: bool) -> int:

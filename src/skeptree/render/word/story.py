@@ -5,6 +5,7 @@ import re
 import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
+from difflib import SequenceMatcher
 from typing import Any
 
 from docx.oxml.ns import qn
@@ -17,15 +18,19 @@ from skeptree.review import Evidence
 Element = Any  # lxml's
 _UNSEEN = {qn("w:del"), qn("w:moveFrom"), qn("w:pPr"), qn("w:sdtPr")}
 _FORMULAS = {qn("m:oMath"), qn("m:oMathPara")}
+_NOTE_MARKS = {qn("w:footnoteReference"): qn("w:footnote"), qn("w:endnoteReference"): qn("w:endnote")}
+_MARK = "\ufffc"  # stands for the mark of a note
 _COMMAND = re.compile(r"\\(?:begin|end)\{\w+\*?\}|\\[A-Za-z]+")
+_ADDED_BY_READER = re.compile(r"\[links: [^\]]*\]|^Footnote \w+: ")
 _CONTEXT = 200  # letters on each side that tell repeated sentences apart
-_CLOSE_ENOUGH = 85
+_CLOSE_ENOUGH = 85  # of 100
+_SLACK, _SHORTEST_MATCH = 20, 4  # letters
 
 
 @dataclass(frozen=True)
 class Character:
     value: str
-    element: Element  # a w:t; or a formula or a run with a text box, which cannot be split
+    element: Element  # a w:t; or a formula, or a run with a text box or a note's mark, taken whole
     offset: int | None
 
 
@@ -58,7 +63,14 @@ class Story:
         near = fuzz.partial_ratio_alignment(sought, self._letters, score_cutoff=_CLOSE_ENOUGH)
         if near is None or len(self._letters) < len(sought) * _CLOSE_ENOUGH / 100:
             return None
-        return near.score, self._place(near.dest_start, near.dest_end, quote.quote, exact=False)
+        # The window is as long as the quote, whatever the file has in between: fit it to what matches.
+        start = max(0, near.dest_start - _SLACK)
+        matcher = SequenceMatcher(None, sought, self._letters[start : near.dest_end + _SLACK], autojunk=False)
+        blocks = [block for block in matcher.get_matching_blocks() if block.size >= _SHORTEST_MATCH]
+        if not blocks:
+            return None
+        end = start + blocks[-1].b + blocks[-1].size
+        return near.score, self._place(start + blocks[0].b, end, quote.quote, exact=False)
 
     def _fit(self, before: str, start: int, end: int, after: str) -> float:
         left, right = self._letters[max(0, start - _CONTEXT) : start], self._letters[end : end + _CONTEXT]
@@ -67,7 +79,9 @@ class Story:
     def _place(self, start: int, end: int, quote: str, *, exact: bool) -> Place:
         """Widened from the letters to the brackets and full stops that the quote begins and ends with."""
         first, last = self._positions[start], self._positions[end - 1]
-        opening, closing = (re.split(r"[^\W_]", quote)[side] for side in (0, -1))
+        opening, closing = (
+            re.split(r"[^\W_]", _ADDED_BY_READER.sub("", quote).strip())[side] for side in (0, -1)
+        )
         for _ in opening:
             first -= first > 0 and self._is_one_of(first - 1, opening)
         for _ in closing:
@@ -76,6 +90,15 @@ class Story:
 
     def _is_one_of(self, position: int, marks: str) -> bool:
         return self.characters[position].value in marks
+
+    def mark_of(self, character: Character) -> Place | None:
+        """Where the body refers to the footnote or endnote that holds this character."""
+        note = next(character.element.iterancestors(*_NOTE_MARKS.values()))
+        for position, candidate in enumerate(self.characters):
+            for mark in candidate.element if candidate.value == _MARK else ():
+                if (_NOTE_MARKS.get(mark.tag), mark.get(qn("w:id"))) == (note.tag, note.get(qn("w:id"))):
+                    return Place(position, position, exact=False)
+        return None
 
     def insert(self, position: int, after: bool, element: Element) -> None:
         """Puts an element beside a character. Work from the end backwards: a split moves what follows it."""
@@ -120,8 +143,11 @@ def _run(run: Element) -> Iterator[Character]:
         return
     if (box := run.find(f".//{qn('w:txbxContent')}")) is not None:
         yield from (Character(c.value, run, None) for c in _characters(box))
-    for text in run.findall(qn("w:t")):
-        yield from (Character(value, text, offset) for offset, value in enumerate(text.text or ""))
+    for child in run:
+        if child.tag == qn("w:t"):
+            yield from (Character(value, child, offset) for offset, value in enumerate(child.text or ""))
+        elif child.tag in _NOTE_MARKS:
+            yield Character(_MARK, run, None)
 
 
 def _whole(element: Element, tag: str) -> Iterator[Character]:
@@ -133,6 +159,7 @@ def _letters(text: str) -> str:
 
 
 def _spelling(text: str) -> str:
+    text = _ADDED_BY_READER.sub("", text)
     return _letters(MATHEMATICS.sub(lambda formula: _COMMAND.sub(_greek, formula[0]), text))
 
 
