@@ -51,14 +51,13 @@ class Writer:
 
     def _write(self, lines: list[Line], text: str, placed: list[_Placed], separator: str = "") -> str:
         for index, line in enumerate(lines):
-            pieces = list(spell(line))
             if index:
                 joint = separator or self._speller.joint(text, line.text)
                 if joint is None:
                     text = text[:-1]
                     placed[-1].end -= 1
                 text += joint or ""
-            for piece, word in pieces:
+            for piece, word in zip(spell(line), line.words, strict=True):
                 placed.append(_Placed(len(text) + piece.startswith(" "), len(text) + len(piece), word, line))
                 text += piece
         return text
@@ -66,7 +65,9 @@ class Writer:
 
 def _block(kind: PassageKind, text: str, placed: list[_Placed]) -> Block:
     starts = [start for start, _ in sentence_ranges(text, kind)]
-    pieces = [part for piece in placed if piece.end > piece.start for part in _cut(piece, starts)]
+    pieces = [piece for piece in placed if piece.end > piece.start]
+    if not all(text[start - 1].isspace() for start in starts[1:]):
+        pieces = [part for piece in pieces for part in _cut(piece, starts)]
     groups = groupby(pieces, lambda piece: (piece.line, bisect_right(starts, piece.start)))
     spans = [_span(list(group)) for _, group in groups]
     unreliable = any(piece.word.doubtful or piece.line.page.scanned for piece in placed)

@@ -3,10 +3,11 @@
 import re
 from collections import Counter
 from dataclasses import dataclass
+from itertools import pairwise
 
 from skeptree.readers.pdf.captions import Float
-from skeptree.readers.pdf.lines import merge_rows
-from skeptree.readers.pdf.model import Body, Line, Page, Rect, bounds, same_size
+from skeptree.readers.pdf.model import Body, Line, Page, Rect, Word, bounds, same_size
+from skeptree.readers.pdf.tables import split_off_notes
 
 _UP, _DOWN = -1, 1
 _NUMBERED = re.compile(r"(\d+|[A-Z])(\.\d+)*\.?( [A-Z]|$)")
@@ -46,22 +47,27 @@ def _prose(page: Page, body: Body) -> set[Line]:
     prose = {
         x for x in full if (body.fits(x) and not _has_cells(x)) or any(_is_next(x, y, body) for y in full)
     }
-    prose |= {x for x in lines if x.lane.x0 + 30 > x.x0 and any(_is_next(y, x, body) for y in prose)}
-    for line in lines:
-        emphatic = (line.font.bold and line.size > 0.95 * body.size) or line.size > 1.1 * body.size
-        placed = abs(line.x0 - line.lane.x0) < 2 or line.is_centred
-        if emphatic and placed and sum(map(str.isalpha, line.text)) > 3:
-            alone = not any(
-                x is not line and x.lane is line.lane and abs(x.base - line.base) < 2 for x in lines
-            )
-            leads = any(0 < x.base - line.base < 2.6 * line.size and x.shared_width(line) > 0 for x in prose)
-            if alone and (leads or _NUMBERED.match(line.text)):
-                prose.add(line)
-    return prose
+    prose |= {x for x in lines if x not in prose and any(_is_next(y, x, body) for y in prose)}
+    return prose | {line for line in lines if _is_heading(line, lines, prose, body)}
+
+
+def _is_heading(line: Line, lines: list[Line], prose: set[Line], body: Body) -> bool:
+    large, flush = line.size > 1.1 * body.size, abs(line.x0 - line.lane.x0) < 2
+    emphatic = large or (line.size > 0.95 * body.size and (line.font.bold or line.text.isupper()))
+    if not emphatic or sum(map(str.isalpha, line.text)) < 4:
+        return False
+    level = [x for x in lines if x.lane is line.lane and abs(x.base - line.base) < 2]
+    text = " ".join(x.text for x in sorted(level, key=lambda x: x.x0))
+    if len(level) <= 2 and _NUMBERED.match(text):
+        return True
+    leads = any(0 < x.base - line.base < 2.6 * line.size and x.shared_width(line) > 0 for x in prose)
+    return len(level) == 1 and (
+        (leads and (flush or line.is_centred)) or (flush and large and line.font.bold)
+    )
 
 
 def _has_cells(line: Line) -> bool:
-    gaps = sorted(b.x0 - a.x1 for a, b in zip(line.words, line.words[1:], strict=False) if b.spaced)
+    gaps = sorted(b.x0 - a.x1 for a, b in pairwise(line.words) if b.spaced)
     return len(gaps) > 3 and gaps[-3] > 0.9 * line.size and gaps[0] < 0.4 * line.size
 
 
@@ -72,25 +78,39 @@ def _is_next(above: Line, below: Line, body: Body) -> bool:
 
 
 def _look(float_: Float, page: Page, others: list[Float], prose: set[Line]) -> dict[int, _Find]:
+    """What could be the caption's float, on each side of it."""
     caption = bounds(float_.caption)
     walls = [bounds(f.caption) for f in others if f is not float_] + [f.area for f in others if f.area]
+    gather = _table if float_.kind == "table" else _figure
     found = {}
     for side in (_UP, _DOWN):
         lane = _lane(caption, float_.caption[0].lane, walls)
         for _ in range(2):  # a rule or picture that is wider than the caption's column widens the search
             items = _outwards(caption, lane, side, [*page.lines, *page.marks, *page.words, *walls])
-            taken = (
-                _table(items, caption, side, walls, prose)
-                if float_.kind == "table"
-                else _figure(items, caption, side, walls, prose)
-            )
-            drawn = [item for item in taken if type(item) is Rect and item.shared_width(caption) > 0]
-            if not drawn or bounds([lane, *drawn]).width < lane.width + 20:
+            wall = next((item for item in items if item in walls), None)
+            items = items[: items.index(wall)] if wall else items
+            spilling = {
+                x for x in items if isinstance(x, Line) and x.is_wordy and x.shared_width(lane) < x.width - 40
+            }
+            taken = gather(items, caption, side, prose | spilling)
+            drawn = [
+                item for item in items[: len(taken) + 3] if _is_mark(item) and item.shared_width(caption) > 0
+            ]
+            if bounds([lane, *drawn]).width < lane.width + 20 or not (taken or spilling):
                 break
             lane = bounds([lane, *drawn])
         if taken:
-            found[side] = _Find(bounds(taken), _distance(caption, taken[0], side))
+            area = bounds(taken)
+            if wall:  # the sides of a frame may run on past it
+                area.y0, area.y1 = (
+                    (area.y0, min(area.y1, wall.y0)) if side == _DOWN else (max(area.y0, wall.y1), area.y1)
+                )
+            found[side] = _Find(area, _distance(caption, taken[0], side))
     return found
+
+
+def _is_mark(item: Rect) -> bool:
+    return not isinstance(item, Line | Word)
 
 
 def _lane(caption: Rect, column: Rect, walls: list[Rect]) -> Rect:
@@ -121,63 +141,48 @@ def _outwards(caption: Rect, lane: Rect, side: int, items: list[Rect]) -> list[R
     return sorted(inside, key=lambda item: _distance(caption, item, side))
 
 
-def _figure(items: list[Rect], caption: Rect, side: int, walls: list[Rect], prose: set[Line]) -> list[Rect]:
+def _figure(items: list[Rect], caption: Rect, side: int, prose: set[Line]) -> list[Rect]:
     taken: list[Rect] = []
     reach = caption
-    uprights = [item for item in items if type(item) is Rect and item.width <= 4 and item.height > 25]
+    uprights = [item for item in items if _is_mark(item) and item.width <= 4 and item.height > 25]
     for item in items:
-        framed = any(edge.y0 < item.ymid < edge.y1 and edge.x0 < item.x0 for edge in uprights)
-        if item in walls or (item in prose and not framed):
-            break
-        if _distance(reach, item, side) > (60 if type(item) is Rect or not taken else 30) * (
-            1 if taken else 2
+        if item in prose and not any(
+            edge.y0 < item.ymid < edge.y1 and edge.x0 < item.x0 for edge in uprights
         ):
+            break
+        if _distance(reach, item, side) > (120 if not taken else 60 if _is_mark(item) else 30):
             break
         taken.append(item)
         reach = bounds([reach, item])
-    drawn = [item for item in taken if type(item) is Rect]
-    if drawn and bounds(drawn).height > 12:
-        return taken
+    drawn = [item for item in taken if _is_mark(item)]
+    if drawn and (picture := bounds(drawn)).height > 12:
+        return [item for item in taken if _distance(picture, item, side) < 25]
     return taken if side == _UP and len(taken) >= 3 and _distance(caption, taken[0], side) < 25 else []
 
 
-def _table(items: list[Rect], caption: Rect, side: int, walls: list[Rect], prose: set[Line]) -> list[Rect]:
-    items = items[: next((i for i, item in enumerate(items) if item in walls), len(items))]
-    ruled = _last_rule(items, caption, side, prose)
-    taken = items[: ruled + 1]
+def _table(items: list[Rect], caption: Rect, side: int, prose: set[Line]) -> list[Rect]:
+    taken = items[: _last_rule(items, caption, side, prose) + 1]
+    closed = bool(taken) and (_rules(taken) > 2 or bounds(taken).height > 45)  # not only a ruled header
     reach = bounds([caption, *taken])
-    for item in items[ruled + 1 :]:
+    for item in items[len(taken) :]:
         size = item.size if isinstance(item, Line) else 10
-        gap = _distance(reach, item, side)
-        if ruled > 0 and gap > (0 if side == _DOWN or _rules(taken) > 2 else 4) and not _is_open(taken):
+        allowed = 0 if closed else (2.2 if taken else 4) * size
+        if item in prose or _distance(reach, item, side) > allowed:
             break
-        if item in prose or gap > (2.2 if taken else 4) * size:
-            break
-        if (
-            type(item) is Rect
-            and min(item.width, item.height) > 40
-            and not any(map(item.holds, items[:200:3]))
-        ):
+        if taken and _is_mark(item) and min(item.width, item.height) > 40 and not any(map(item.holds, taken)):
             break
         taken.append(item)
         reach = bounds([reach, item])
     lines = [item for item in taken if isinstance(item, Line)]
-    rows = len(merge_rows(lines))
-    if rows >= 2 and (
-        ruled > 0 or len(lines) > 1.4 * rows or _rules(taken) or sum(map(_has_cells, lines)) > 1
-    ):
-        return taken
-    pictures = [item for item in taken if type(item) is Rect]
-    return pictures if pictures and not lines and bounds(pictures).height > 20 else []
+    if not lines:  # a picture of a table
+        return taken if taken and bounds(taken).height > 20 else []
+    rows = len({round(line.base / 3) for line in lines})
+    tabular = _rules(taken) or len(lines) > 1.4 * rows or sum(map(_has_cells, lines)) > 1
+    return taken if rows >= 2 and tabular else []
 
 
 def _rules(items: list[Rect]) -> int:
-    return sum(type(item) is Rect and item.is_rule for item in items)
-
-
-def _is_open(taken: list[Rect]) -> bool:
-    """Rules around a header only: the rows go on beyond them."""
-    return _rules(taken) <= 2 and bounds(taken).height < 45
+    return sum(_is_mark(item) and item.is_rule for item in items)
 
 
 def _last_rule(items: list[Rect], caption: Rect, side: int, prose: set[Line]) -> int:
@@ -187,7 +192,7 @@ def _last_rule(items: list[Rect], caption: Rect, side: int, prose: set[Line]) ->
         paragraphs += item in prose
         if paragraphs > (6 if first else 0) or _distance(reach, item, side) > 45:
             break
-        if type(item) is Rect and item.is_rule and item.width > 60:
+        if _is_mark(item) and item.is_rule and item.width > 60:
             first = first if first and first.width > item.width - 6 else item
             if abs(item.x0 - first.x0) < 6 and abs(item.x1 - first.x1) < 6:
                 last, paragraphs = (index if item is not first else last), 0
@@ -210,6 +215,9 @@ def _claim(float_: Float, area: Rect, page: Page, body: Body) -> None:
     page.words = [word for word in page.words if not area.holds(word)]
     page.marks = [m for m in page.marks if float_.kind == "table" or not area.holds(m)]
     float_.notes = _notes(area, page, body)
+    if float_.kind == "table" and float_.lines:
+        float_.lines, framed = split_off_notes(float_.lines)
+        float_.notes[:0] = framed
     taken = {*float_.lines, *float_.notes}
     page.lines = [line for line in page.lines if line not in taken]
 

@@ -20,6 +20,7 @@ _MATHS = re.compile(
 _MONO = re.compile(r"(?i:mono|courier|consol|NimbusMon|menlo|typewriter)|^(CM|SF|EC)\w?TT|xtt")
 _OPAQUE = re.compile(r"^$|^Adv|^(CIDFont\+)?[A-Z]{1,2}\d+(_\d+)?$|^TT[0-9A-F]{3}|^MSTT|^Type3|^font\d", re.I)
 _PI = re.compile(r"Math\w*-?Pi|AdvPi|Greek|MathPack", re.I)
+_BLOCK = re.compile(r"\+[0-9a-f]{2}$")
 _FLAG_ITALIC, _FLAG_BOLD = 0x40, 0x40000
 
 
@@ -28,16 +29,16 @@ def _table(first: int, characters: str) -> dict[int, str]:
 
 
 # TeX's encodings, by character code. Publishers' fonts copy them under other names.
-_TEX_SYMBOLS = (
-    _table(0, "−·×∗÷⋄±∓⊕⊖⊗⊘⊙◯∘•≍≡⊆⊇≤≥⪯⪰∼≈⊂⊃≪≫≺≻←→↑↓↔↗↘≃⇐⇒⇑⇓⇔↖↙∝′∞∈∋△▽/↦∀∃¬∅ℜℑ⊤⊥ℵ")
-    | _table(91, "∪∩⊎∧∨⊢⊣⌊⌋⌈⌉{}⟨⟩|‖↕⇕\\≀√⨿∇∫⊔⊓⊑⊒§†‡¶")
-    | {13: "◯"}
+_TEX_SYMBOLS = _table(0, "−·×∗÷⋄±∓⊕⊖⊗⊘⊙◯∘•≍≡⊆⊇≤≥⪯⪰∼≈⊂⊃≪≫≺≻←→↑↓↔↗↘≃⇐⇒⇑⇓⇔↖↙∝′∞∈∋△▽/↦∀∃¬∅ℜℑ⊤⊥ℵ") | _table(
+    91, "∪∩⊎∧∨⊢⊣⌊⌋⌈⌉{}⟨⟩|‖↕⇕\\≀√⨿∇∫⊔⊓⊑⊒§†‡¶"
 )
 _TEX_ITALIC = (
     _table(0, "ΓΔΘΛΞΠΣΥΦΨΩαβγδϵζηθικλμνξπρστυϕχψωεϑϖϱςφ") | _table(58, ".,</>⋆∂") | {96: "ℓ", 126: "\u20d7"}
 )
-_TEX_LARGE = _table(0, "()[]⌊⌋⌈⌉{}⟨⟩|‖/\\()()[]⌊⌋⌈⌉{}⟨⟩/\\()[]⌊⌋⌈⌉{}⟨⟩/\\/\\⎛⎞⎡⎤⎣⎦⎢⎥⎧⎫⎩⎭⎨⎬⎪⏐⎝⎠⎜⎟") | _table(
-    80, "∑∏∫⋃⋂⊎⋀⋁∑∏∫⋃⋂⊎⋀⋁∐∐ˆˆˆ˜˜˜[]⌊⌋⌈⌉{}√√√√√"
+_TEX_LARGE = (
+    _table(0, "()[]⌊⌋⌈⌉{}⟨⟩|‖/\\()()[]⌊⌋⌈⌉{}⟨⟩/\\()[]⌊⌋⌈⌉{}⟨⟩/\\/\\⎛⎞⎡⎤⎣⎦⎢⎥⎧⎫⎩⎭⎨⎬⎪⏐⎝⎠⎜⎟")
+    | _table(80, "∑∏∫⋃⋂⊎⋀⋁∑∏∫⋃⋂⊎⋀⋁∐∐ˆˆˆ˜˜˜[]⌊⌋⌈⌉{}√√√√√")
+    | _table(0xF8EB, "⎛⎜⎝⎡⎢⎣⎧⎨⎩⎪⎮⎞⎟⎠⎤⎥⎦⎫⎬⎭")  # Adobe's private codes for the parts of tall brackets
 )
 _AMS_SYMBOLS = {3: "□", 4: "■", 44: "≜", 46: "≲", 38: "≳", 54: "⩽", 62: "⩾", 88: "✓"}
 _TEX_TEXT = dict(enumerate(["ff", "fi", "fl", "ffi", "ffl"], 27)) | _table(16, "“”„«»–—")
@@ -109,9 +110,12 @@ def doubt_symbol_fonts(words: list[Word]) -> None:
     spelling = {word.font.name for word in words if len(word.text) >= 3 and word.text.isalpha()}
     silent = {font for font in {word.font for word in words} if font.name not in spelling}
     pi = {font for font in silent if _PI.search(font.name)}
-    nameless = {font for font in silent if font.opaque and not font.maths}
+    # "Name+fb" holds the ligatures of "Name", and "Name+20" its dashes: such fonts are mapped with care.
+    nameless = {font for font in silent if font.opaque and not font.maths and not _BLOCK.search(font.name)}
     for word in words:
-        if word.font in silent and (repaired := word.text.translate(_PUBLISHER_SIGNS)) != word.text:
+        if word.font not in silent:
+            continue
+        if (repaired := word.text.translate(_PUBLISHER_SIGNS)) != word.text:
             if word.font.opaque or word.font.maths:
                 word.text, word.doubtful = repaired, True
         elif word.font in pi:

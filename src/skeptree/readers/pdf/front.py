@@ -11,7 +11,7 @@ from skeptree.readers.pdf.paragraphs import Part
 _RUN_IN = re.compile(rf"({words.ABSTRACT.pattern})\s*(?P<stop>[.:—–：-]*)\s*", re.I)
 _NO_TITLE = re.compile(
     r"(?i)(original |research |review )+(article|paper)s?$|(journal|proceedings|transactions) o[fn] |arxiv:|running head"
-    r"|under review|published as|preprint|.*(@|https?:)"
+    r"|under review|published as|preprint|.*(\S@\S|https?:)"
 )
 _FRONT_PAGES = 3
 
@@ -110,8 +110,9 @@ def _is_set_apart(part: Part, body: Body) -> bool:
 
 
 def _as_front(parts: list[Part]) -> None:
-    for part in parts:
-        if part.kind not in ("title", "label", "footnote"):
+    title = next((index for index, part in enumerate(parts) if part.kind == "title"), 0)
+    for index, part in enumerate(parts):
+        if part.kind not in ("title", "label") and (part.kind != "footnote" or index < title):
             part.kind = "front"
 
 

@@ -25,7 +25,9 @@ def drop_furniture(pages: list[Page]) -> None:
     for page in pages:
         dropped = watermarks.intersection(page.lines)
         for rows in edges[page]:
-            dropped.update(_peel(rows, repeated, paging, body))
+            if peeled := _peel(rows, repeated, paging, body):
+                dropped.update(peeled)
+                _drop_ornaments(page, bounds(peeled))
         page.lines = [line for line in page.lines if line not in dropped]
         _drop_stamps(page, body)
     _drop_repeated_marks(pages)
@@ -39,8 +41,8 @@ def _edge_rows(page: Page) -> list[list[list[Line]]]:
             rows[-1].append(line)
         else:
             rows.append([line])
-    top = [row for row in rows[: _ROWS + 1] if row[0].base < 0.18 * page.height]
-    return [top, [row for row in rows[: -_ROWS - 2 : -1] if row[0].base > 0.78 * page.height]]
+    top = [row for row in rows[: _ROWS + 1] if row[0].base < 0.25 * page.height]
+    return [top, [row for row in rows[: -_ROWS - 2 : -1] if row[0].base > 0.72 * page.height]]
 
 
 def _repeated(lines: list[Line], pages: int) -> set[Line]:
@@ -82,7 +84,18 @@ def _peel(rows: list[list[Line]], repeated: set[Line], paging: set[int], body: B
         dropped += found
         if sum(len(line.text) for line in found) < sum(len(line.text) for line in row) / 2:
             break
-    return dropped
+    lone = [
+        row[0] for row in rows if len(row) == 1 and row[0].text.isdecimal()
+    ]  # above a first page's imprint
+    return dropped + [line for line in lone if _offsets(line) & paging]
+
+
+def _drop_ornaments(page: Page, head: Rect) -> None:
+    """The rule and the logo that go with a running head or foot."""
+    if head.y0 < page.height / 2:
+        page.marks = [mark for mark in page.marks if mark.y1 > head.y1 + 6]
+    else:
+        page.marks = [mark for mark in page.marks if mark.y0 < head.y0 - 6]
 
 
 def _drop_stamps(page: Page, body: Body) -> None:

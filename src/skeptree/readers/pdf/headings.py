@@ -1,8 +1,8 @@
-"""Picks out the headings and gives them levels."""
+"""Picks out the headings."""
 
 import re
-from collections import Counter
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import NamedTuple
 
 from skeptree.readers.pdf import vocabulary as words
@@ -19,7 +19,7 @@ _NOT_A_HEADING = re.compile(
 )
 
 
-class _Style(NamedTuple):
+class Style(NamedTuple):
     """Sorts from the least prominent to the most."""
 
     size: float
@@ -30,9 +30,9 @@ class _Style(NamedTuple):
 
 
 @dataclass
-class _Heading:
+class Heading:
     part: Part
-    style: _Style
+    style: Style
     number: str
     name: str
     sure: bool  # by its name or by a bookmark
@@ -51,91 +51,90 @@ def is_standard(name: str) -> bool:
 def mark_headings(parts: list[Part], body: Body, bookmarks: list[str]) -> None:
     marked = {words.letters(section_name(title)) for title in bookmarks}
     flow = [part for part in parts if part.kind not in ("float", "footnote")]
-    found = [
-        heading
-        for index, part in enumerate(flow)
-        if (
-            heading := _candidate(
-                part, flow[index - 1] if index else None, flow[index + 1 : index + 2], body, marked
-            )
-        )
-    ]
+    found = []
+    for before, part, after in zip([None, *flow], flow, [*flow[1:], None], strict=False):
+        if _could_head(part) and _is_heading(heading := describe_heading(part, marked), before, after, body):
+            found.append(heading)
     for heading in _outside_references(_in_sequence(found)):
         heading.part.kind = "heading"
 
 
-def _style(part: Part) -> _Style:
+def _style(part: Part) -> Style:
     first = part.lines[0]
     bold, italic = emphasis(first) or (False, False)
     cased = [character for character in section_name(part.text) if character.lower() != character.upper()]
     capitals = len(cased) > 4 and sum(map(str.isupper, cased)) > 0.85 * len(cased)
-    return _Style(
-        round(2 * first.size) / 2, any(line.is_centred for line in part.lines), capitals, bold, not italic
-    )
+    return Style(first.size, any(line.is_centred for line in part.lines), capitals, bold, not italic)
 
 
-def _describe(part: Part, marked: set[str]) -> _Heading:
+def describe_heading(part: Part, marked: set[str]) -> Heading:
     match, name = _NUMBER.match(part.text), section_name(part.text)
     sure = is_standard(name) or bool(words.APPENDIX.match(part.text)) or words.letters(name) in marked
-    return _Heading(part, _style(part), match["number"] if match else "", name, sure)
+    return Heading(part, _style(part), match["number"] if match else "", name, sure)
 
 
-def _candidate(
-    part: Part, before: Part | None, after: list[Part], body: Body, marked: set[str]
-) -> _Heading | None:
-    text, first, last = part.text, part.lines[0], part.lines[-1]
-    if part.kind != "paragraph" or len(part.lines) > 3 or len(text) > 180 or _NOT_A_HEADING.match(text):
-        return None
-    heading = _describe(part, marked)
-    name, style = heading.name, heading.style
-    count = sum(map(str.isalpha, name))
-    if count < max(2, 0.5 * len(name)) or (name[0].islower() and not heading.number) or text[-1] in ",;-":
-        return None
-    if any(emphasis(line) is None for line in part.lines) and not heading.sure:
-        return None
-    larger = first.size > 1.08 * body.size
+def _could_head(part: Part) -> bool:
+    if part.kind != "paragraph" or len(part.lines) > 3:
+        return False
+    text = part.text
+    name = section_name(text)
+    if len(text) > 180 or text[-1] in ",;-" or _NOT_A_HEADING.match(text):
+        return False
+    cells = any(b.x0 - a.x1 > 1.5 * b.size for line in part.lines for a, b in pairwise(line.words[1:]))
+    cased = name != text.strip(" .:|■") or not name[:2].islower()
+    return sum(map(str.isalpha, name)) >= max(2, 0.5 * len(name)) and cased and not cells
+
+
+def _is_heading(heading: Heading, before: Part | None, after: Part | None, body: Body) -> bool:
+    part, style = heading.part, heading.style
+    text, first = part.text, part.lines[0]
+    larger, sentence = first.size > 1.08 * body.size, text.endswith(".")
+    strong = larger or style.bold
     other_face = first.font.name != body.font.name and not (first.font.mono or first.font.maths)
-    set_apart = larger or style.bold or style.capitals or other_face or style.centred
-    if is_standard(name) or words.ABSTRACT.fullmatch(name):
-        return heading if set_apart or not text.endswith(".") else None
-    if first.size < 0.78 * body.size or not (after or heading.sure):
-        return None
-    if heading.sure and (set_apart or (len(text) < 60 and not text.endswith("."))):
-        return heading if larger or style.bold or style.capitals or not text.endswith(".") else None
+    set_apart = strong or style.capitals or other_face or style.centred
+    if is_standard(heading.name) or words.ABSTRACT.fullmatch(heading.name):
+        return set_apart or not sentence
+    if first.size < 0.78 * body.size:
+        return False
+    if heading.sure and (set_apart or len(text) < 60):
+        return strong or style.capitals or not sentence
     if first.page.scanned:
-        sure = not any(word.doubtful for word in first.words if len(word.text) > 3) and count > 6
-        titled = (
-            name.istitle()
-            or style.capitals
-            or sum(w[0].isupper() for w in name.split()) > len(name.split()) / 2
-        )
-        return (
-            heading
-            if sure and titled and (heading.number or style.capitals) and text[-1] not in ".:"
-            else None
-        )
-    if (heading.number and not heading.number.isalpha()) or (
-        heading.number and text[len(heading.number)] == "."
-    ):
-        plain = "." in heading.number and len(text) < 70 and not text.endswith(".")
-        return heading if (set_apart and (larger or style.bold or not text.endswith("."))) or plain else None
-    if not after or (after[0].size > first.size * 1.15 and not style.bold):
-        return None
-    if before and before.kind == "paragraph" and len(before.lines) > 1 and before.lines[-1].text[-1] in ",-":
-        return None
-    if text.endswith((".", ":")) and not larger:
-        return None
-    if larger or style.bold:
-        return heading if first.size > 0.88 * body.size or after[0].size <= first.size else None
-    leads = len(after[0].text) > 100 and not after[0].text[0].islower() and is_short(last, after[0].lines[0])
-    return (
-        heading
-        if (other_face or style.capitals) and leads and len(text) < 100 and first.size >= after[0].size - 1.1
-        else None
-    )
+        return _is_scanned_heading(heading)
+    if any(emphasis(line) is None for line in part.lines):
+        return False
+    if heading.number and (not heading.number.isalpha() or text[len(heading.number)] == "."):
+        dotted = "." in heading.number and len(text) < 70 and heading.name[0].isupper()
+        return strong or ((set_apart or dotted) and not sentence)
+    if not after:
+        return larger and style.bold
+    if before and before.kind == "paragraph" and len(before.lines) > 1 and before.text[-1] in ",-":
+        return False
+    if (after.size > 1.15 * first.size and not style.bold) or (text[-1] in ".:" and not larger):
+        return False
+    if strong:
+        return first.size > 0.88 * body.size or after.size <= first.size
+    return (other_face or style.capitals) and len(text) < 100 and _leads(part, after)
 
 
-def _in_sequence(found: list[_Heading]) -> list[_Heading]:
+def _leads(part: Part, after: Part) -> bool:
+    """Italics or another face make a heading only on a short line that a new paragraph follows."""
+    opens = len(after.text) > 100 and not after.text[0].islower()
+    return opens and is_short(part.lines[-1], after.lines[0]) and part.size >= after.size - 1.1
+
+
+def _is_scanned_heading(heading: Heading) -> bool:
+    """OCR knows no bold or italics, so numbers and capitals must do."""
+    tokens, first = heading.name.split(), heading.part.lines[0]
+    if any(word.doubtful for word in first.words if len(word.text) > 3) or heading.part.text[-1] in ".:":
+        return False
+    real = [token for token in tokens if len(token) > 3 and token.strip(":,").replace("-", "").isalpha()]
+    if sum(map(len, real)) < max(7, 0.6 * len(heading.name)) or not tokens[0][0].isupper():
+        return False
+    titled = all(token[0].isupper() for token in real)
+    return heading.style.capitals or bool(heading.number and (titled or len(tokens) <= 6))
+
+
+def _in_sequence(found: list[Heading]) -> list[Heading]:
     """A numbered list in bold is told from numbered sections by its type, which is not theirs."""
     top = [h for h in found if h.number.isdecimal()]
     if len(top) < 3:
@@ -144,129 +143,25 @@ def _in_sequence(found: list[_Heading]) -> list[_Heading]:
     return [
         h
         for h in found
-        if h not in top or h.sure or h.part.page.scanned or _alike(h.style, best) or h.style.size > best.size
+        if h not in top or h.sure or h.part.page.scanned or alike(h.style, best) or h.style.size > best.size
     ]
 
 
-def _alike(a: _Style, b: _Style) -> bool:
+def alike(a: Style, b: Style) -> bool:
     return abs(a.size - b.size) <= 0.5 and (a.bold, a.upright) == (b.bold, b.upright)
 
 
-def _outside_references(found: list[_Heading]) -> list[_Heading]:
+def _outside_references(found: list[Heading]) -> list[Heading]:
     """Only a heading like those of the text ends a reference list; bold names and italic titles do not."""
-    kept: list[_Heading] = []
+    kept: list[Heading] = []
     listing = None
     for heading in found:
-        known = heading.sure or (
-            listing
-            and heading.style.size >= listing.style.size
-            and heading.style.bold >= listing.style.bold
-            and not re.search(r"\d{4}|\w\., ", heading.name)
-        )
-        if not listing or known or "." in heading.number:
+        if not listing or heading.sure or "." in heading.number or _ends_list(heading, listing.style):
             kept.append(heading)
             listing = heading if words.REFERENCES.fullmatch(heading.name) else None
     return kept
 
 
-def set_levels(parts: list[Part]) -> None:
-    headings = [_describe(part, set()) for part in parts if part.kind == "heading"]
-    roman = any(h.number in ("II", "III") for h in headings)
-    depths = {h.part: depth for h in headings if (depth := _depth(h, roman, headings))}
-    numbered: dict[_Style, Counter[int]] = {}
-    for heading in headings:
-        if heading.part in depths:
-            numbered.setdefault(heading.style, Counter())[depths[heading.part]] += 1
-    top = _top_style(headings, depths)
-    lesser = sorted({h.style for h in headings if top and not _reaches(h.style, top)}, reverse=True)
-    outer = 1
-    for heading in headings:
-        part, style = heading.part, heading.style
-        if part in depths:
-            part.level = outer = depths[part]
-        elif _is_top(heading, top) or (
-            style in numbered and min(numbered[style]) == 1 and len(numbered[style]) == 1
-        ):
-            part.level = outer = 1
-        elif len(depths) >= 3:
-            part.level = max(2, numbered[style].most_common(1)[0][0]) if style in numbered else outer + 1
-        else:
-            part.level = 2 + lesser.index(style) if style in lesser else 2
-    _close_steps([heading.part for heading in headings])
-    _mark_appendices(headings)
-
-
-def _depth(heading: _Heading, roman: bool, headings: list[_Heading]) -> int:
-    number = heading.number
-    if roman and number:  # I., then A., then 1.
-        numerals = [h.style for h in headings if h.number in ("II", "III")]
-        if re.fullmatch("[IVX]+", number) and (len(number) > 1 or heading.style[2:] == numerals[0][2:]):
-            return 1
-        return 2 if number.isalpha() else 3 if number.isdecimal() else number.count(".") + 1
-    if (
-        number.isalpha() and heading.part.text[1] != "."
-    ):  # "A Proof" may be an appendix, or begin with an article
-        return 0
-    return number.count(".") + 1 if number else 0
-
-
-def _top_style(headings: list[_Heading], depths: dict[Part, int]) -> _Style | None:
-    first = Counter(h.style for h in headings if depths.get(h.part) == 1)
-    if first.total() >= 2:
-        return first.most_common(1)[0][0]
-    standard = [h.style for h in headings if is_standard(h.name) and not words.BACK_MATTER.fullmatch(h.name)]
-    counts = Counter(h.style for h in headings)
-    repeated = [style for style in standard if counts[style] > 1] or [s for s, n in counts.items() if n > 1]
-    return max(repeated or counts, default=None)
-
-
-def _reaches(style: _Style, top: _Style) -> bool:
-    if abs(style.size - top.size) > 0.5:
-        return style.size > top.size
-    return all(own >= wanted for own, wanted in zip(style[1:], top[1:], strict=True))
-
-
-def _is_top(heading: _Heading, top: _Style | None) -> bool:
-    named = words.REFERENCES.fullmatch(heading.name) or words.INTRODUCTION.fullmatch(heading.name)
-    appendix = re.match(r"(?i)appendi\w+\b(?! \w\.\d)", heading.part.text)
-    wide = heading.part.lines[0].width > 0.8 * heading.part.lines[0].lane.width  # too wide to look centred
-    style = (
-        heading.style._replace(centred=True)
-        if wide
-        and top
-        and _alike(heading.style, top)
-        and heading.part.lines[0].x0 > heading.part.lines[0].lane.x0 + 2
-        else heading.style
-    )
-    return bool(
-        top is None
-        or named
-        or appendix
-        or _reaches(style, top)
-        or (heading.part.page.scanned and is_standard(heading.name))
-    )
-
-
-def _close_steps(headings: list[Part]) -> None:
-    """No heading is more than one level below the one that holds it."""
-    open_levels: list[int] = []
-    for part in headings:
-        while open_levels and open_levels[-1] >= part.level:
-            open_levels.pop()
-        open_levels.append(part.level)
-        part.level = len(open_levels)
-
-
-def _mark_appendices(headings: list[_Heading]) -> None:
-    inside = after_references = False
-    for heading in headings:
-        name = heading.name
-        if words.REFERENCES.fullmatch(name):
-            after_references, inside = True, False
-        elif heading.part.level == 1:
-            main = is_standard(name) and not heading.number.isalpha()
-            lettered = heading.number.isalpha() and inside
-            inside = bool(
-                words.APPENDIX.match(heading.part.text) or lettered or (after_references and not main)
-            )
-        heading.part.appendix = inside
+def _ends_list(heading: Heading, style: Style) -> bool:
+    as_strong = heading.style.size > style.size - 0.5 and heading.style.bold >= style.bold
+    return as_strong and not re.search(r"\(\d{4}|\d{4}\.|\w\., ", heading.name)

@@ -1,7 +1,6 @@
 """Joins words into lines, and spells a line with its spaces, superscripts and subscripts."""
 
 import re
-from collections.abc import Iterator
 from itertools import pairwise
 
 from skeptree.readers.pdf.model import Font, Line, Page, Rect, Word, bounds
@@ -53,20 +52,32 @@ def _lower_drop_caps(words: list[Word]) -> None:
 
 
 def make_line(words: list[Word], page: Page, order: int, lane: Rect | None = None) -> Line:
+    main, size = _main_word(words)
+    x0, x1 = min([word.x0 for word in words]), max([word.x1 for word in words])
+    box = bounds(words) if main.turned else Rect(x0, main.base - 0.8 * size, x1, main.base + 0.22 * size)
+    line = Line(x0, box.y0, x1, box.y1, words, "", main.base, size, main.font, page, order, lane or box)
+    line.text = text = "".join(spell(line))
+    letters = sum(map(str.isalpha, text))
+    line.is_wordy = len(text) >= (24 if text[-1] < "\u2e80" else 12) and letters > 0.55 * len(text)
+    return line
+
+
+def _main_word(words: list[Word]) -> tuple[Word, float]:
+    """A word in the line's own type, and the size of that type."""
     weights: dict[tuple[float, Font], int] = {}
     for word in words:
         weights[word.size, word.font] = weights.get((word.size, word.font), 0) + len(word.text)
-    size, font = max(weights, key=weights.__getitem__)
-    main = next(word for word in words if word.size == size and word.font == font)
-    # Small capitals are a smaller size of the same font, on the same baseline.
-    if len(weights) > 1 and main.text.isupper():
-        size = max(w.size for w in words if w.font == font and abs(w.base - main.base) < 0.5)
-    box = bounds(words)
-    if not main.turned:
-        box.y0, box.y1 = main.base - 0.8 * size, main.base + 0.22 * size
-    line = Line(box.x0, box.y0, box.x1, box.y1, words, "", main.base, size, font, page, order, lane or box)
-    line.text = "".join(text for text, _ in spell(line))
-    return line
+    if len(weights) == 1:
+        return words[0], words[0].size
+    style = max(weights, key=weights.__getitem__)
+    main = next(word for word in words if (word.size, word.font) == style)
+    largest = max(words, key=lambda word: 0 if _floats(word) else word.size)
+    if not 1.15 * main.size < largest.size < 1.8 * main.size:
+        return main, main.size
+    if abs(largest.base - main.base) > 0.1 * main.size:  # its subscripts outweigh it
+        return largest, largest.size
+    small_capitals = main.text.isupper() and largest.font == main.font
+    return main, largest.size if small_capitals else main.size
 
 
 def merge_rows(lines: list[Line], lane: Rect | None = None) -> list[Line]:
@@ -83,36 +94,42 @@ def merge_rows(lines: list[Line], lane: Rect | None = None) -> list[Line]:
         row.sort(key=lambda line: line.x0)
         words = [word for line in row for word in line.words]
         one = row[0] if len(row) == 1 else make_line(words, row[0].page, min(line.order for line in row))
-        one.lane = lane or row[0].lane
+        one.lane, one.parts = lane or row[0].lane, row if len(row) > 1 else one.parts
         merged.append(one)
     return merged
 
 
-def spell(line: Line) -> Iterator[tuple[str, Word]]:
+def spell(line: Line) -> list[str]:
     """Each word's text, with the space before it. "10" and a raised "3" must not become "103"."""
-    previous, right, before = None, 0.0, 0
+    pieces = []
+    previous, right, before, numeral = None, line.words[0].x1, 0, False
     for index, word in enumerate(line.words):
-        text, shift = word.text, _shift(word, line)
+        text, shift = word.text, 0 if word.size == line.size else _shift(word, line)
         space = previous is not None and _is_apart(word, previous, word.x0 - right, line.size)
-        if shift:
-            if shift != before or space:
-                script = _script(line, index, shift)
-                numeral = _NUMERAL.fullmatch(script) and (shift > 0 or script.isdigit())
-                bare = numeral or space or not previous or _NEEDS_NO_SIGN.fullmatch(script)
-                text = text if bare else ("^" if shift > 0 else "_") + text
-                word.doubtful |= before == -shift and _is_fraction(line, index)
-            if numeral:
-                text = text.translate(_RAISED if shift > 0 else _LOWERED)
-        yield " " + text if space else text, word
-        previous, right, before = word, max(right, word.x1) if previous else word.x1, shift
+        if shift and (shift != before or space):
+            script = _script(line, index, shift)
+            numeral = bool(_NUMERAL.fullmatch(script)) and (shift > 0 or script.isdigit())
+            if not (numeral or space or not previous or _NEEDS_NO_SIGN.fullmatch(script)):
+                text = ("^" if shift > 0 else "_") + text
+            word.doubtful |= before == -shift and _is_fraction(line, index)
+        if shift and numeral:
+            text = text.translate(_RAISED if shift > 0 else _LOWERED)
+        pieces.append(" " + text if space else text)
+        previous, before = word, shift
+        if word.x1 > right:
+            right = word.x1
+    return pieces
 
 
 def _is_apart(word: Word, previous: Word, gap: float, size: float) -> bool:
     if word.turned or gap < -3 * size:
         return word.spaced or gap < -3 * size
-    if word.spaced and word.font == previous.font and word.size == previous.size:
+    if not word.spaced:
+        return gap > 0.19 * size
+    if previous.font.italic and word.font == previous.font and not word.font.maths:
         return gap > -0.25 * size  # the boxes of slanted letters overlap across a space
-    return gap > (0.04 if word.spaced else 0.19) * size
+    overhang = 0.12 if previous.text[-1] == "f" or word.text[0] in "jfJ" else 0
+    return gap > (0.04 - overhang * (not word.font.maths)) * size
 
 
 def _shift(word: Word, line: Line) -> int:
@@ -150,3 +167,16 @@ def turned_lines(words: list[Word], page: Page) -> list[Line]:
     for line in lines:
         line.base = line.y1
     return lines
+
+
+def in_drawing_order(rows: list[Line]) -> list[Line]:
+    """A formula as its source ran, with a fraction written as (a)/(b)."""
+    parts = sorted((part for row in rows for part in row.parts or [row]), key=lambda part: part.order)
+    for upper, lower in pairwise(parts):
+        stacked = upper.base < lower.base and abs(upper.xmid - lower.xmid) < 0.5 * upper.size
+        bars = (m for m in upper.page.marks if m.height <= 4 and upper.base < m.ymid < lower.base)
+        if stacked and any(abs(bar.xmid - upper.xmid) < upper.size for bar in bars):
+            for part, after in ((upper, ")/"), (lower, ")")):
+                part.words[0].text = "(" + part.words[0].text
+                part.words[-1].text += after
+    return parts

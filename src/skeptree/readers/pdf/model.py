@@ -87,10 +87,8 @@ class Line(Rect):
     page: "Page"
     order: int  # its place among the lines that the page draws
     lane: Rect  # the column that it stands in
-
-    @property
-    def is_wordy(self) -> bool:
-        return len(self.text) >= 24 and sum(map(str.isalpha, self.text)) > 0.55 * len(self.text)
+    is_wordy: bool = False  # long enough, and with letters enough, to be running text
+    parts: "list[Line] | None" = None  # of a row that was drawn in several goes
 
     @property
     def is_centred(self) -> bool:

@@ -16,11 +16,11 @@ import pypdfium2.raw as pdfium
 from skeptree.errors import InputError
 from skeptree.paper.pdfium_lock import PDFIUM
 from skeptree.readers.pdf import ocr
-from skeptree.readers.pdf.glyphs import read_runs
 from skeptree.readers.pdf.marks import find_marks
 from skeptree.readers.pdf.model import Page, Word
 from skeptree.readers.pdf.visibility import Canvas, hidden_words, list_hidden
 from skeptree.readers.pdf.vocabulary import CAPTION_WORD
+from skeptree.readers.pdf.words import read_runs
 
 MOST_PAGES = 1000
 _SCAN_DPI = 300
@@ -152,7 +152,7 @@ def _read_page(pdf: pypdfium2.PdfDocument, number: int) -> tuple[Page, ocr.Scan 
                     hidden = {}  # they are listed once the image has been read
                 else:
                     scan.layer = []
-        page.hidden = list_hidden(words, hidden, number)
+        page.hidden = list_hidden(canvas.as_written(runs), hidden, number) if hidden else []
         return page, scan, canvas.objects
     finally:
         source.close()

@@ -1,4 +1,4 @@
-"""Groups the rows of a column into paragraphs, and joins those that a column, a page or a float divides."""
+"""Groups the rows of a column into paragraphs, formulas, listings and uncaptioned tables."""
 
 import re
 from dataclasses import dataclass
@@ -10,9 +10,10 @@ from skeptree.readers.pdf.captions import Float
 from skeptree.readers.pdf.model import Body, Line, Page, same_size
 from skeptree.readers.pdf.vocabulary import KEYWORDS, ends_sentence
 
-_BULLET = re.compile(r"[•◦▪‣●■∙]|[–*-] ")
-_ITEM = re.compile(r"(\(?(\d{1,2}|[a-z]|[ivx]+)[.)]|\[\d+\]) ")
-_FOOTNOTE_MARK = re.compile(r"[⁰¹²³⁴-⁹*∗†‡§¶✉⋆]")
+BULLET = re.compile(r"[•◦▪‣●■∙]|[–*-] ")
+ITEM = re.compile(r"(\(?(\d{1,2}|[a-z]|[ivx]+)[.)]|\[\d+\]) ")
+_SECTION_NUMBER = re.compile(r"(\d+|[A-Z])(\.\d+)+\.? [A-Z]")
+FOOTNOTE_MARK = re.compile(r"[⁰¹²³⁴-⁹*∗†‡§¶✉⋆]")
 _EQUATION_NUMBER = re.compile(r"\(([A-Z]\.?)?\d{1,3}(\.\d+)?[a-z]?\)$")
 _RELATION = re.compile(r"[=≤≥≈∼≡∝<>∑∏∫←→∈]")
 _PLAIN_WORD = re.compile(r"(?<![\w^(])[^\W\d_]{3,}(?![\w(^])")
@@ -123,145 +124,59 @@ def is_short(row: Line, following: Line, right: float | None = None) -> bool:
 
 
 def _begins(row: Line, above: list[Line], after: Line | None, body: Body) -> bool:
+    """Whether a row starts a paragraph, after the rows `above` of another."""
     last = above[-1]
-    step, pitch = row.base - last.base, body.pitch(row.size)
-    if len(above) > 1:
-        pitch = max(last.base - above[-2].base, row.size)
-    elif row.size > 1.1 * body.size or last.font.bold:
-        pitch = max(pitch, body.pitch(body.size) / body.size * row.size)
     finished = ends_sentence(last.text)
-    if not same_size(last, row) and (finished or not row.text[0].islower() or abs(last.size - row.size) > 2):
+    resumes = row.text[0].islower() and not finished
+    if not same_size(last, row) and not (resumes and abs(last.size - row.size) <= 2):
         return True
-    if step > pitch + (0.22 if finished else 0.6) * row.size or _BULLET.match(row.text):
+    spare = row.base - last.base - _pitch(row, above, body)
+    if spare > (0.22 if finished else 0.6) * row.size or BULLET.match(row.text):
         return True
-    right = max(line.x1 for line in [*above[-3:], row, after or row])
-    short = is_short(last, row, right)
+    if row.size < body.size and FOOTNOTE_MARK.match(row.text) and FOOTNOTE_MARK.match(above[0].text):
+        return True
     was, now = emphasis(last), emphasis(row)
-    if was and any(was) and was != now and (len(above) <= 3 and emphasis(above[0]) == was):
-        first = row.words[0].font
-        if (first.bold, first.italic) != was and (
-            is_short(last, row)
-            or step > pitch + 1
-            or (row.font != last.font and was[0] and now is not None and not row.text[0].islower())
-        ):
+    if was and any(was) and len(above) <= 3 and emphasis(above[0]) == was:
+        if was == now:
+            return _is_another_heading(row, last)
+        if _leaves_heading(row, last, spare):
             return True
-    if was and any(was) and was == now and len(above) <= 3:  # the second line of a title or heading
-        return abs(row.xmid - last.xmid) > row.size and (
-            abs(row.x0 - last.x0) > 4 * row.size or (is_short(last, row) and _starts_heading(row, last))
-        )
-    if (
-        short
-        and (finished or now != was or _ITEM.match(row.text))
-        and not (row.is_centred and last.is_centred and now == was)
-    ):
-        return True
-    if (
-        is_short(last, row)
-        and not row.text[0].islower()
-        and not last.is_centred
-        and len(above) == 1
-        and last.width < 0.6 * last.lane.width
-    ):
-        return True
-    if KEYWORDS.match(row.text) and row.text[0].isupper():
-        return True
-    if not finished:
+    if row.is_centred and last.is_centred and now == was:
         return False
-    marked = _FOOTNOTE_MARK.match(row.text) or _ITEM.match(row.text)
-    indented = row.x0 - last.x0 > 0.6 * row.size and not (
-        len(above) == 1 and after and abs(after.x0 - row.x0) < 1
-    )
-    return bool(marked or indented or (now and now[0] and not last.words[-1].font.bold))
+    right = max(line.x1 for line in [*above[-3:], row, after or row])
+    if is_short(last, row, right) and (finished or now != was or ITEM.match(row.text)):
+        return True
+    alone = len(above) == 1 and last.width < 0.6 * last.lane.width and is_short(last, row)
+    if (alone and not resumes) or (KEYWORDS.match(row.text) and not resumes):
+        return True
+    hanging = len(above) == 1 and after is not None and abs(after.x0 - row.x0) < 1
+    indented = row.x0 - last.x0 > 0.6 * row.size and not hanging
+    emboldened = now is not None and now[0] and not last.words[-1].font.bold
+    return finished and (indented or emboldened or ITEM.match(row.text) is not None)
 
 
-def _starts_heading(row: Line, last: Line) -> bool:
-    return row.text[0].isupper() or row.text[0].isdigit() or row.font != last.font
+def _pitch(row: Line, above: list[Line], body: Body) -> float:
+    if len(above) > 1:
+        return max(above[-1].base - above[-2].base, row.size)
+    if row.size > 1.1 * body.size or above[-1].font.bold:
+        return max(body.pitch(row.size), body.pitch(body.size) / body.size * row.size)
+    return body.pitch(row.size)
 
 
-def mark_footnotes(parts: list[Part], body: Body) -> None:
-    """Small print at the foot of a column, under a rule or behind a mark."""
-    for page, group in groupby(parts, lambda part: part.page):
-        on_page = [part for part in group if part.kind != "float"]
-        noted = None
-        for index, part in enumerate(on_page):
-            first = part.lines[0]
-            if part.kind not in ("paragraph", "table", "code") or part.size > 1.02 * body.size:
-                noted = None
-                continue
-            small = part.size < 0.95 * body.size
-            if noted and noted.lane is first.lane and part.size <= noted.size + 0.3:
-                part.kind = "footnote"
-                continue
-            marked = _FOOTNOTE_MARK.match(first.text) or first.words[0].size < 0.85 * first.size
-            if first.base < 0.5 * page.height or not (small or marked):
-                continue
-            below = [
-                p
-                for p in on_page[index + 1 :]
-                if p.lines[0].base > first.base and p.lines[0].shared_width(first) > 0
-            ]
-            ruled = any(
-                m.is_rule
-                and 0 < first.base - m.y0 < 2.5 * first.size
-                and abs(m.x0 - first.lane.x0) < 12
-                and m.width < 0.7 * first.lane.width
-                for m in page.marks
-            )
-            if (ruled or (small and marked)) and all(
-                p.size <= part.size + 0.3 or (len(p.text) < 150 and p.size < body.size) for p in below
-            ):
-                part.kind, noted = "footnote", first
-
-
-def join_broken(parts: list[Part], body: Body) -> list[Part]:
-    """Whatever interrupts a sentence comes after its paragraph."""
-    joined: list[Part] = []
-    for part in parts:
-        start = _start_of(part, joined, body) if part.kind in ("paragraph", "abstract") else None
-        if start:
-            start.lines += part.lines
-        else:
-            joined.append(part)
-    return joined
-
-
-def _start_of(part: Part, before: list[Part], body: Body) -> Part | None:
-    first = part.lines[0]
-    skipped = False
-    for other in before[:-40:-1]:
-        last = other.lines[-1]
-        if other.kind in ("heading", "equation", "title", "label", "reference"):
-            return None
-        if other.kind == part.kind and abs(other.size - part.size) <= 0.06 * part.size:
-            if _goes_on(other, part, skipped, body):
-                return other
-            # The text of a box or a sidebar in the same type may lie between the halves of a sentence.
-            if not (first.text[0].islower() and last.page is not first.page) or len(other.text) > 400:
-                return None
-        elif other.kind == part.kind and other.size > part.size and len(other.lines) > 1:
-            return None
-        skipped = True
-    return None
-
-
-def _goes_on(start: Part, part: Part, skipped: bool, body: Body) -> bool:
-    last, first = start.lines[-1], part.lines[0]
-    if _BULLET.match(first.text) or first.page.number - last.page.number > 4:
+def _is_another_heading(row: Line, last: Line) -> bool:
+    """Two rows in the same emphatic type: two headings, or one that wraps?"""
+    if _SECTION_NUMBER.match(row.text):
+        return True
+    if abs(row.xmid - last.xmid) <= row.size:
         return False
-    moved = skipped or last.lane is not first.lane or last.page is not first.page
-    right = max(line.x1 for line in start.lines[-4:]) if len(start.lines) > 2 else None
-    full = not is_short(last, first, right)
-    if ends_sentence(last.text):
-        left = min(line.x0 for line in part.lines[:3]) if len(part.lines) > 1 else first.lane.x0
-        plain = first.words[0].font == first.font == last.font and not _ITEM.match(first.text)
-        flush = abs(last.x1 - (right or last.lane.x1)) < 1.5 and first.x0 - left < 0.5 * first.size
-        return moved and plain and flush
-    if first.text[0].islower() and not _ITEM.match(first.text):
-        return full or not moved or len(start.lines) > 1
-    opens = first.words[0].font.bold and not last.words[-1].font.bold
-    return (
-        full
-        and not opens
-        and (moved or first.base - last.base < 1.5 * body.pitch(first.size))
-        and last.is_wordy
-    )
+    return abs(row.x0 - last.x0) > 4 * row.size or (is_short(last, row) and not row.text[0].islower())
+
+
+def _leaves_heading(row: Line, last: Line, spare: float) -> bool:
+    """Tells a heading that fills its line from the first line of a run-in heading."""
+    first = row.words[0].font
+    if (first.bold, first.italic) == emphasis(last):
+        return is_short(last, row) and not row.text[0].islower()
+    if is_short(last, row) or spare > 1:
+        return True
+    return last.font.bold and row.text[0].isupper() and not last.text.endswith((".", ":"))

@@ -10,15 +10,17 @@ from skeptree.readers.pdf.blocks import Writer
 from skeptree.readers.pdf.captions import Float, find_captions
 from skeptree.readers.pdf.columns import Grid, find_grids, split_columns
 from skeptree.readers.pdf.floats import place_floats
+from skeptree.readers.pdf.flow import join_broken, mark_footnotes
 from skeptree.readers.pdf.fonts import doubt_symbol_fonts
 from skeptree.readers.pdf.front import mark_front, mark_title
 from skeptree.readers.pdf.furniture import drop_furniture
-from skeptree.readers.pdf.headings import mark_headings, set_levels
+from skeptree.readers.pdf.headings import mark_headings
 from skeptree.readers.pdf.line_numbers import lift_line_numbers
-from skeptree.readers.pdf.lines import build_lines, merge_rows, turned_lines
+from skeptree.readers.pdf.lines import build_lines, in_drawing_order, merge_rows, turned_lines
 from skeptree.readers.pdf.model import Body, Line, Page, Rect
+from skeptree.readers.pdf.outline import set_levels
 from skeptree.readers.pdf.pages import Source, read_pages
-from skeptree.readers.pdf.paragraphs import Part, join_broken, mark_footnotes, split_paragraphs
+from skeptree.readers.pdf.paragraphs import Part, split_paragraphs
 from skeptree.readers.pdf.references import split_references
 from skeptree.readers.pdf.spelling import Speller, mend_ligatures
 from skeptree.readers.pdf.tables import table_cells
@@ -95,6 +97,8 @@ def _blocks(part: Part, writer: Writer) -> Iterator[Block]:
         yield Block("heading", writer.text(part.lines), level=part.level, appendix=part.appendix)
     elif part.kind == "table":
         yield writer.table(table_cells(part.lines, part.page.marks))
+    elif part.kind == "equation":
+        yield writer.block("equation", in_drawing_order(part.lines))
     elif part.kind == "turned":
         yield _labels(part.lines, writer)
     elif part.kind not in ("title", "label", "float"):

@@ -89,3 +89,15 @@ def _wraps(cells: list[Cell], above: list[Cell], rules: int) -> bool:
         )
     wordy = any(upper[-1].is_wordy for upper, _ in pairs)
     return any(part.text[0].islower() or part.text[0] == "(" for _, part in pairs) or (wordy and rules >= 3)
+
+
+def split_off_notes(lines: list[Line]) -> tuple[list[Line], list[Line]]:
+    """The rows of a table, and the running text that shares its frame below them."""
+    area, rows = bounds(lines), merge_rows(lines)
+    single = [len(split_row(row, [])) == 1 and row.x0 < area.x0 + 2 * row.size for row in rows]
+    start = max((index + 1 for index, alone in enumerate(single) if not alone), default=len(rows))
+    start = next((i for i in range(start, len(rows)) if rows[i].width > 0.5 * area.width), len(rows))
+    above, below = (
+        [part for row in half for part in row.parts or [row]] for half in (rows[:start], rows[start:])
+    )
+    return above, below

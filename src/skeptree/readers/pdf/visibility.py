@@ -5,7 +5,7 @@ One test then covers every way of hiding: colour, transparency, clipping, layers
 
 import ctypes
 import math
-from collections.abc import Iterator
+import re
 from typing import Any
 
 import numpy as np
@@ -14,8 +14,8 @@ import pypdfium2.raw as pdfium
 from numpy.typing import NDArray
 
 from skeptree.paper import HiddenText
-from skeptree.readers.pdf.glyphs import Run
-from skeptree.readers.pdf.model import Font, Page, Rect, Word
+from skeptree.readers.pdf.characters import Run
+from skeptree.readers.pdf.model import Font, Page, Word
 
 Pixels = NDArray[np.uint8]
 
@@ -35,24 +35,34 @@ class Canvas:
         self.scale = min(1.0, _LONGEST_SIDE / max(page.width, page.height))
         self.objects = 0
         self.pictured = 0.0  # the area under images, as a share of the page
-        for handle in self._texts(source.raw, pdfium.FPDFPage_CountObjects, pdfium.FPDFPage_GetObject):
-            pdfium.FPDFPageObj_SetIsActive(handle, False)
+        self._order: dict[bytes, int] = {}
+        self._switch_off_text(source.raw, pdfium.FPDFPage_CountObjects, pdfium.FPDFPage_GetObject, 1)
         self._hide_notes()
         self.background = self.draw([])
 
-    def _texts(self, parent: Any, count: Any, child: Any) -> Iterator[Any]:
+    def _switch_off_text(self, parent: Any, count: Any, child: Any, zoom: float) -> None:
         for index in range(count(parent)):
             handle = child(parent, index)
             kind = pdfium.FPDFPageObj_GetType(handle)
             self.objects += 1
             if kind == pdfium.FPDF_PAGEOBJ_TEXT:
-                yield handle
-            elif kind == pdfium.FPDF_PAGEOBJ_FORM:
-                yield from self._texts(handle, pdfium.FPDFFormObj_CountObjects, pdfium.FPDFFormObj_GetObject)
-            elif kind == pdfium.FPDF_PAGEOBJ_IMAGE:
+                pdfium.FPDFPageObj_SetIsActive(handle, False)
+                self._order[bytes(handle)] = self.objects
+            elif kind in (pdfium.FPDF_PAGEOBJ_FORM, pdfium.FPDF_PAGEOBJ_IMAGE):
                 m = pdfium.FS_MATRIX()
                 pdfium.FPDFPageObj_GetMatrix(handle, m)
-                self.pictured += abs(m.a * m.d - m.b * m.c) / (self.page.width * self.page.height)
+                area = zoom * abs(m.a * m.d - m.b * m.c)
+                if kind == pdfium.FPDF_PAGEOBJ_IMAGE:
+                    self.pictured += area / (self.page.width * self.page.height)
+                else:
+                    self._switch_off_text(
+                        handle, pdfium.FPDFFormObj_CountObjects, pdfium.FPDFFormObj_GetObject, area
+                    )
+
+    def as_written(self, runs: list[Run]) -> list[Word]:
+        """PDFium sorts a line from the left, which shuffles a hidden sentence into the one printed over it."""
+        ordered = sorted(runs, key=lambda run: self._order.get(bytes(run.handle), 0))
+        return [word for run in ordered for word in run.words]
 
     def _hide_notes(self) -> None:
         """A reader's notes and highlights are no part of the paper, but a box laid over its text hides it."""
@@ -74,17 +84,17 @@ class Canvas:
             pdfium.FPDFPageObj_SetIsActive(run.handle, False)
         return pixels if colour else pixels.reshape(pixels.shape[:2])
 
-    def area(self, rect: Rect) -> tuple[slice, slice]:
+    def area(self, x0: float, y0: float, x1: float, y1: float) -> tuple[slice, slice]:
         s = self.scale
-        rows = slice(max(0, int(rect.y0 * s)), max(0, int(rect.y1 * s) + 1))
-        return rows, slice(max(0, int(rect.x0 * s)), max(0, int(rect.x1 * s) + 1))
+        rows = slice(int(y0 * s) if y0 > 0 else 0, int(y1 * s) + 1 if y1 > 0 else 0)
+        return rows, slice(int(x0 * s) if x0 > 0 else 0, int(x1 * s) + 1 if x1 > 0 else 0)
 
     def core(self, word: Word) -> tuple[slice, slice]:
         """The pixels that the word's own letters fill, clear of the lines above and below."""
-        if word.turned or word.font.maths or not (word.text[0].isalnum() or len(word.text) > 3):
-            return self.area(word)
-        inset = min(1.0, word.width / 4)
-        return self.area(Rect(word.x0 + inset, word.base - 0.5 * word.size, word.x1 - inset, word.base - 0.5))
+        if word.turned or word.font.maths or not any(map(str.isalnum, word.text)) or word.text in "ˆˇ":
+            return self.area(word.x0, word.y0, word.x1, word.y1)
+        inset = 1 if word.x1 - word.x0 > 4 else 0
+        return self.area(word.x0 + inset, word.base - 0.5 * word.size, word.x1 - inset, word.base - 0.5)
 
 
 def hidden_words(runs: list[Run], canvas: Canvas) -> dict[Word, str]:
@@ -119,13 +129,14 @@ def list_hidden(words: list[Word], hidden: dict[Word, str], page: int) -> list[H
     previous = None
     for word in words:
         if word in hidden:
-            if previous in hidden and previous:
-                apart = word.spaced or abs(word.base - previous.base) > word.size / 2
+            if previous and previous in hidden:
+                gap, drop = word.x0 - previous.x1, abs(word.base - previous.base)
+                apart = gap > 0.15 * word.size or drop > word.size / 2 or (word.spaced and len(word.text) > 1)
                 stretches[-1].text += " " * apart + word.text
             else:
                 stretches.append(HiddenText(text=word.text, page=page, how=hidden[word]))
         previous = word
-    return [stretch for stretch in stretches if any(map(str.isalnum, stretch.text))]
+    return [stretch for stretch in stretches if re.search(r"[^\W_ˆˇ]", stretch.text)]
 
 
 _Cores = dict[Word, tuple[slice, slice]]
@@ -139,32 +150,43 @@ def _fill(run: Run) -> _Fill:
 
 
 def _misplaced(word: Word, page: Page) -> str:
-    if not (0 <= word.xmid <= page.width and 0 <= word.ymid <= page.height):
+    if not (0 <= word.x0 + word.x1 <= 2 * page.width and 0 <= word.y0 + word.y1 <= 2 * page.height):
         return "off the page"
     if word.size < _SMALLEST and word.size < _SMALLEST * max(page.width, page.height) / 790:
         return "tiny"
-    squeezed = len(word.text) > 2 and word.width < 0.12 * word.size * len(word.text) and not word.turned
-    return "tiny" if squeezed and word.text.isalpha() else ""
+    squeezed = word.x1 - word.x0 < 0.12 * word.size * len(word.text) and not word.turned
+    return "tiny" if squeezed and sum(map(str.isalnum, word.text)) > 1 else ""
 
 
 def _layers(runs: list[Run], cores: _Cores, fills: dict[Run, _Fill], canvas: Canvas) -> list[list[Run]]:
-    """Sorts runs so that none can borrow the ink of another. The last layer holds those that found no room."""
+    """Sorts runs so that none can borrow another's ink. The last layer holds those that found no room."""
     layers: list[list[Run]] = [[] for _ in range(_LAYERS + 1)]
     taken = np.zeros((_LAYERS, *canvas.background.shape), bool)
     for run in runs:
-        areas = [cores[word] for word in run.words if word in cores and word.text[0].isalnum()]
         depth = int(min(fills[run][:3]) > 200 or fills[run][3] < 128)  # pale text is drawn apart
-        while depth < _LAYERS and any(_is_taken(taken[depth][area]) for area in areas):
-            depth += 1
+        for area in (areas := _areas(run, cores)):
+            while depth < _LAYERS and _is_taken(taken[depth][area]):
+                depth += 1
         layers[depth].append(run)
         for area in areas if depth < _LAYERS else ():
             taken[depth][area] = True
     return layers
 
 
+def _areas(run: Run, cores: _Cores) -> list[tuple[slice, slice]]:
+    """The cores of a run's words, joined where they touch."""
+    areas: list[tuple[slice, slice]] = []
+    for rows, columns in (cores[word] for word in run.words if word in cores and word.text[0].isalnum()):
+        if areas and areas[-1][0] == rows and 0 <= columns.start - areas[-1][1].stop < run.size:
+            areas[-1] = rows, slice(areas[-1][1].start, columns.stop)
+        else:
+            areas.append((rows, columns))
+    return areas
+
+
 def _is_taken(area: NDArray[np.bool_]) -> bool:
     count = np.count_nonzero(area)
-    return bool(count > 12 and count > 0.3 * area.size)
+    return bool(count > 40 or (count > 12 and count > 0.3 * area.size))
 
 
 def _difference(a: Pixels, b: Pixels) -> Pixels:

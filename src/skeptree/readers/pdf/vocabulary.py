@@ -41,6 +41,10 @@ MAIN_PART = re.compile(
     r"|related work|resultados|discuss?i?[ãó][on]|ergebnisse|diskussion|résultats",
     re.I,
 )
+OPENS_PART = re.compile(
+    rf"{MAIN_PART.pattern}|{BACK_MATTER.pattern}|(study|experiment) \d|future work|limitations|supporting inf",
+    re.I,
+)
 
 _FINISHED = re.compile(
     r"(?<!\bal)(?<!e\.g)(?<!i\.e)(?<!\bvs)(?<!Fig)[.!?:。！？][\"'”’)\]]*([⁰¹²³⁴-⁹][⁰¹²³⁴-⁹,⁻–]*|[*∗†‡])?$"
