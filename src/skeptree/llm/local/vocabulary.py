@@ -17,6 +17,7 @@ from skeptree.llm.local.segments import Tokens
 
 _SYSTEM, _USER = "SYSTEMTEXT", "USERTEXT"
 _SOME_DAY = datetime(2026, 1, 1)  # some formats print the date, and an answer must not depend on it
+_TODAY = re.compile(r"""strftime_now\(\s*(["'])(.*?)\1\s*\)""")
 _CONTROL_TOKEN = re.compile(r"<.+>|\[.+\]")
 _SHARED_PARAGRAPHS = 3
 
@@ -82,6 +83,7 @@ def _without_control_tokens(tokenizer: Tokenizer) -> Tokenizer:
 
 def _frame(tokenizer: Any) -> list[str]:
     """What the chat format puts before the instructions, between them and the request, and after it."""
+    template = _TODAY.sub(lambda call: json.dumps(_SOME_DAY.strftime(call[2])), tokenizer.get_chat_template())
     with_system = [{"role": "system", "content": _SYSTEM}, {"role": "user", "content": _USER}]
     for messages in (with_system, [{"role": "user", "content": f"{_SYSTEM}\n\n{_USER}"}]):
         try:
@@ -90,7 +92,7 @@ def _frame(tokenizer: Any) -> list[str]:
                 tokenize=False,
                 add_generation_prompt=True,
                 enable_thinking=False,
-                strftime_now=_SOME_DAY.strftime,
+                chat_template=template,
             )
         except TemplateError:
             continue
