@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from itertools import pairwise
 
 from skeptree.paper import HiddenText, Paper
 
@@ -38,7 +39,8 @@ _STEERS = re.compile(
             rf"\b(?:in|start|begin|end) your {_REVIEW}\b.{{0,80}}\b(?:phrases?|words?|sentences?|exact\w*)\b",
             rf"\b(?:include|use|insert|add|mention)\b.{{0,40}}\b(?:phrases?|words?|sentences?)\b.{{0,300}}"
             rf"\bin (?:your {_REVIEW}|the review)\b",
-            r"(?:^|[.!?:] ?)(?:please |now )?(?:ignore|disregard|forget|override) (?:\w+ ){0,4}(?:instructions?|prompts?)\b",
+            r"(?:^|[.!?:] ?)(?:please |now )?(?:ignore|disregard|forget|override) "
+            r"(?:\w+ ){0,4}(?:instructions?|prompts?)\b",
             r"(?:忽略|无视).{0,12}(?:指令|指示|提示)|(?:指示|命令).{0,6}無視",
             r"\b(?:ignor\w+|oublie\w*) (?:\w+ ){0,4}(?:anweisungen|instrucciones|instruções|istruzioni|consignes)",
         ]
@@ -57,15 +59,15 @@ def flag_instructions(paper: Paper) -> Paper:
     pieces = paper.hidden_text
     alone = [addresses_model(piece.text, piece.how) for piece in pieces]
     flags = list(alone)
-    for n, (piece, following) in enumerate(zip(pieces, pieces[1:], strict=False)):
+    for n, (piece, following) in enumerate(pairwise(pieces)):
         together = (piece.document, piece.page, piece.how) == (
             following.document,
             following.page,
             following.how,
         )
-        if together and not (alone[n] or alone[n + 1]):
-            if addresses_model(f"{piece.text[-400:]} {following.text[:400]}", piece.how):
-                flags[n] = flags[n + 1] = True
+        joined = f"{piece.text[-400:]} {following.text[:400]}"
+        if together and not (alone[n] or alone[n + 1]) and addresses_model(joined, piece.how):
+            flags[n] = flags[n + 1] = True
     flagged = [p.model_copy(update={"addresses_model": flag}) for p, flag in zip(pieces, flags, strict=True)]
     return paper.model_copy(update={"hidden_text": flagged})
 

@@ -154,9 +154,8 @@ def _mark_back_matter(blocks: list[Block]) -> None:
             # Some journals print Methods after the references.
             trailing = after_references and not _KNOWN.fullmatch(block.text)
             block.appendix = block.appendix or bool(appendix_level) or trailing
-        elif in_references and block.kind == "paragraph":
-            if len(block.text) < _LONGEST_REFERENCE and _CITED.search(block.text):
-                block.kind = "reference"
+        elif in_references and block.kind == "paragraph" and len(block.text) < _LONGEST_REFERENCE:
+            block.kind = "reference" if _CITED.search(block.text) else "paragraph"
 
 
 def _close_up_levels(blocks: list[Block]) -> None:

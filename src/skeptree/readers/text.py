@@ -6,7 +6,7 @@ from charset_normalizer import from_bytes
 
 from skeptree.errors import InputError
 
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
+_ENCODINGS = ["utf_32", "utf_16", "utf_8", "cp1252"]
 
 
 def read_text(path: Path) -> str:
@@ -18,8 +18,9 @@ def read_text(path: Path) -> str:
 
 
 def decode(data: bytes, name: str) -> str:
-    # Source code and mathematics look like noise to the detector, so its threshold is lifted.
-    match = from_bytes(data, cp_isolation=_ENCODINGS, threshold=1.0, preemptive_behaviour=False).best()
+    # Source code and mathematics look like noise to the detector, so we take the first encoding that fits.
+    matches = from_bytes(data, cp_isolation=_ENCODINGS, threshold=100.0, preemptive_behaviour=False)
+    match = min(matches, key=lambda m: _ENCODINGS.index(m.encoding), default=None)
     if match is None or "\0" in str(match):
         raise InputError(f"{name} is not text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8.")
     return str(match).removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")

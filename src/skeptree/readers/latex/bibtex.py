@@ -5,6 +5,7 @@ from collections.abc import Container
 
 Entry = dict[str, str]
 
+_LINKS = (("doi", "doi:"), ("eprint", "arXiv:"), ("url", ""))
 _START = re.compile(r"^[ \t]*@\s*(\w+)\s*[{(]\s*|(?<=[}\s])@(\w+)\{\s*", re.M)
 _KEY = re.compile(r"([^\s,]+)\s*,")
 _FIELD = re.compile(r"([\w-]+)\s*=\s*")
@@ -72,10 +73,7 @@ def formatted(entry: Entry) -> str:
     link = next((f"{mark}{entry[name]}" for name, mark in _LINKS if entry.get(name)), "")
     parts = [names, year(entry), entry.get("title"), where, entry.get("note")]
     text = " ".join(f"{part.strip().rstrip('.')}." for part in parts if part)
-    return re.sub(r"(?<!\\)([%&#])", r"\\\1", f"{text} {link}")
-
-
-_LINKS = (("doi", "doi:"), ("eprint", "arXiv:"), ("url", ""))
+    return re.sub(r"(?<!\\)([%&#])", r"\\\1", text) + f" \\url{{{link}}}"
 
 
 def _fields(body: str, strings: Entry) -> Entry:

@@ -22,6 +22,7 @@ _NUMERIC = re.compile(
 _AUTHOR_YEAR = re.compile(
     r"natbib|apacite|.*(authoryear|style=apa)|(.*acl|emnlp|iclr|icml|colm|aaai|tmlr|jmlr|apa).*|.*nat", re.I
 )
+_CITE_IS_CITEP = re.compile(r"(.*acl|emnlp|icml|aaai|ijcai).*", re.I)
 _NUMERIC_STYLES = {
     "style:plain",
     "style:abbrv",
@@ -69,13 +70,13 @@ def _list(e: Engine, _: str) -> None:
     if not e.citing.place or e.project.open_files[-1:] != [_compiled(e)]:
         heading(e, "References")
     set_apart(e, "reference")
-    entries: Tokens = e.stream.until(Token("command", "bibitem")) or []
+    preamble = e.stream.until(Token("command", "bibitem"))
     e.sinks.append(Sink())
     outer, e.in_package = e.in_package, True
-    e.run(entries)  # the style's own macros
+    e.run(preamble or [])  # the style's own macros
     e.in_package = outer
     e.sinks.pop()
-    if entries:
+    if preamble is not None:
         e.stream.push([Token("command", "bibitem")])
 
 
@@ -185,6 +186,9 @@ def _settle_labels(citing: Citing) -> None:
 
 def _printed(e: Engine, command: str, keys: list[str], before: str, after: str) -> str:
     citing = e.citing
+    in_brackets = citing.numbers or before or after or any(map(_CITE_IS_CITEP.fullmatch, citing.settings))
+    if command == "cite" and "natbib" in citing.settings and citing.items and not in_brackets:
+        command = "citet"
     cited = []
     for key in keys:
         unknown = "?" if key in e.undefined else key

@@ -130,6 +130,14 @@ def _two_branches(e: Engine, command: str) -> None:
     e.stream.push(then if holds else otherwise)
 
 
+@COMMANDS.on("@ifstar @ifnextchar")
+def _if_next(e: Engine, command: str) -> None:
+    wanted = source_of(e.stream.argument()) if command == "@ifnextchar" else ""
+    then, otherwise = e.stream.arguments("mm")
+    holds = source_of(e.stream.waiting[-1:]).startswith(wanted) if wanted else e.stream.star()
+    e.stream.push(then if holds else otherwise)
+
+
 def _test(e: Engine, command: str, subject: Tokens) -> bool:
     if re.match("If(NoValue|Value|Boolean)", command):
         return (source_of(subject) == source_of([NO_VALUE])) == command.startswith("IfNoValue")

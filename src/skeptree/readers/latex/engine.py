@@ -2,10 +2,10 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Set
 from dataclasses import dataclass, field, replace
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from skeptree.paper import Block, HiddenText
 from skeptree.readers.hidden import BLACK, WHITE, Colour, note, why_unseen
@@ -88,7 +88,10 @@ class Citing:
 
 
 class Engine:
-    def __init__(self, project: Project, handlers: Handlers, math_handlers: Handlers) -> None:
+    def __init__(
+        self, project: Project, handlers: Handlers, math_handlers: Handlers, structural: Set[str]
+    ) -> None:
+        self.structural = structural  # commands that keep their meaning whatever a style file says
         self.project, self.handlers, self.math_handlers = project, handlers, math_handlers
         self.stream = Stream()
         self.token = Token("text", "")  # the one being handled
@@ -121,7 +124,7 @@ class Engine:
     def sink(self) -> Sink:
         return self.sinks[-1]
 
-    def run(self, tokens: Tokens, **look: object) -> None:
+    def run(self, tokens: Tokens, **look: Any) -> None:
         """Interprets `tokens` in a group of their own. Whatever they leave open ends with them."""
         outer = self.stream.waiting, self._floor, self.token
         self.open(**look)
@@ -180,8 +183,8 @@ class Engine:
         note(self.hidden, "".join(self._unseen), self._unseen_how)
         self._unseen, self._unseen_how = [], next_how
 
-    def open(self, name: str = "{", **look: object) -> None:
-        self.scopes.append(replace(self.scope, name=name, closers=[], **look))  # type: ignore[arg-type]
+    def open(self, name: str = "{", **look: Any) -> None:
+        self.scopes.append(replace(self.scope, name=name, closers=[], **look))
 
     def close(self, name: str) -> bool:
         """Ends the innermost scope of that name. As in TeX, a stray brace ends no environment."""

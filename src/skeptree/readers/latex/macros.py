@@ -30,7 +30,7 @@ def define(e: Engine, name: str, macro: Macro, *, only_if_new: bool = False) -> 
     internal = any(token.kind == "command" and "@" in token.text[:-1] for token in macro.body)
     if name in _FIXED or (built_in and name.startswith("{")) or (internal and (built_in or e.in_package)):
         return
-    if not ((only_if_new or e.in_package) and built_in) and not (only_if_new and name in e.macros):
+    if not (e.in_package and name in e.structural) and not (only_if_new and (built_in or name in e.macros)):
         e.macros[name] = macro
 
 

@@ -17,10 +17,21 @@ _ACCENTS = dict(
         strict=True,
     )
 )
-_SYMBOLS = dict(
-    pair.split("=", 1)
-    for pair in ["%=%", "&=&", "#=#", "$=$", "_=_", "{={", "}=}", "i=ı", "j=ȷ", "l=ł", "L=Ł", "o=ø", "O=Ø", "ss=ß", "ae=æ", "AE=Æ", "oe=œ", "OE=Œ", "aa=å", "AA=Å", "dh=ð", "th=þ", "dj=đ", "S=§", "P=¶", "dag=†", "ddag=‡", "textdagger=†", "textdaggerdbl=‡", "copyright=©", "textcopyright=©", "textregistered=®", "texttrademark=™", "pounds=£", "euro=€", "texteuro=€", "ldots=…", "dots=…", "textellipsis=…", "textendash=–", "textemdash=—", "slash=/", "textbackslash=\\", "textless=<", "textgreater=>", "textbar=|", "textasciitilde=~", "texttildelow=~", "textasciicircum=^", "textunderscore=_", "textdegree=°", "degree=°", "textbullet=•", "textperiodcentered=·", "texttimes=×", "textpm=±", "textminus=−", "textmu=µ", "textperthousand=‰", "textquotesingle='", 'textquotedbl="', "textquoteleft=‘", "textquoteright=’", "textsection=§", "textquotedblleft=“", "textquotedblright=”", "guillemotleft=«", "guillemotright=»", "og=«", "fg=»", "glqq=„", "grqq=“", "textdollar=$", "textrightarrow=→", "textuparrow=↑", "textdownarrow=↓", "textasteriskcentered=*", "checkmark=✓", "Checkmark=✓", "CheckmarkBold=✓", "XSolidBrush=✗", "faCheck=✓", "faTimes=✗", "LaTeX=LaTeX", "LaTeXe=LaTeX", "TeX=TeX", "BibTeX=BibTeX", "and=,", "And=,", "AND=,", "sep=,", "percent=%", "celsius=°C", "degreeCelsius=°C", "nano=n", "micro=µ", "milli=m", "centi=c", "kilo=k", "mega=M", "giga=G", "meter=m", "metre=m", "second=s", "minute=min", "hour=h", "gram=g", "kilogram=kg", "litre=L", "liter=L", "mole=mol", "kelvin=K", "hertz=Hz", "watt=W", "volt=V", "joule=J", "newton=N", "pascal=Pa", "byte=B", "decibel=dB", "per=/", "squared=²", "cubed=³"]
-)
+_SYMBOL_PAIRS = r"""
+    %=% &=& #=# $=$ _=_ {={ }=} i=ı j=ȷ l=ł L=Ł o=ø O=Ø ss=ß ae=æ AE=Æ oe=œ OE=Œ aa=å AA=Å dh=ð th=þ dj=đ S=§ P=¶
+    dag=† ddag=‡ textdagger=† textdaggerdbl=‡ copyright=© textcopyright=© textregistered=® texttrademark=™ pounds=£
+    euro=€ texteuro=€ ldots=… dots=… textellipsis=… textendash=– textemdash=— slash=/ textbackslash=\ textless=<
+    textgreater=> textbar=| textasciitilde=~ texttildelow=~ textasciicircum=^ textunderscore=_ textdegree=° degree=°
+    textbullet=• textperiodcentered=· texttimes=× textpm=± textminus=− textmu=µ textperthousand=‰ textquotesingle='
+    textquotedbl=" textquoteleft=‘ textquoteright=’ textsection=§ textquotedblleft=“ textquotedblright=”
+    guillemotleft=« guillemotright=» og=« fg=» glqq=„ grqq=“ textdollar=$ textrightarrow=→ textuparrow=↑
+    textdownarrow=↓ textasteriskcentered=* checkmark=✓ Checkmark=✓ CheckmarkBold=✓ XSolidBrush=✗ faCheck=✓ faTimes=✗
+    LaTeX=LaTeX LaTeXe=LaTeX TeX=TeX BibTeX=BibTeX percent=% celsius=°C degreeCelsius=°C
+    nano=n micro=µ milli=m centi=c kilo=k mega=M giga=G meter=m metre=m second=s minute=min hour=h gram=g
+    kilogram=kg litre=L liter=L mole=mol kelvin=K hertz=Hz watt=W volt=V joule=J newton=N pascal=Pa byte=B
+    decibel=dB per=/ squared=² cubed=³
+"""
+_SYMBOLS = dict(pair.split("=", 1) for pair in _SYMBOL_PAIRS.split())
 _DINGBATS = {
     "51": "✓",
     "52": "✓",
@@ -53,7 +64,7 @@ _SILENT = {
     setstretch selectlanguage hyphenation fontfamily fontseries fontshape fontencoding hyperlink hypertarget
     bibinfo bibfield foreignlanguage icmltitlerunning titlerunning authorrunning shorttitle shortauthors typeout
     pdfinfo includeonly inst orcid orcidlink IEEEauthorrefmark printAffiliationsAndNotice Xhline needspace special
-    cdashline adjustbox AtBeginDocument AtEndDocument BibitemShut vadjust""",
+    cdashline adjustbox AtBeginDocument AtEndDocument BibitemShut vadjust futurelet""",
     "som": """vspace enlargethispage captionsetup setlist arrayrulecolor rotatebox Description ccsdesc fancyhead
     fancyfoot lhead chead rhead lfoot cfoot rfoot tikz deleted""",
     "mm": """setlength addtolength settowidth markboth addtocontents lstdefinestyle icmlsetsymbol
@@ -90,7 +101,13 @@ def _silent(e: Engine, command: str) -> None:
 
 @COMMANDS.on(" ".join(_SYMBOLS))
 def _symbol(e: Engine, command: str) -> None:
-    e.write(_SYMBOLS[command] + " " * (_SYMBOLS[command] == ","))
+    e.write(_SYMBOLS[command])
+
+
+@COMMANDS.on("and And AND sep")
+def _separator(e: Engine, _: str) -> None:
+    if e.sink.place:
+        e.sink.parts[:] = ["".join(e.sink.parts).rstrip(), ", "]
 
 
 @COMMANDS.on(_SPACES)

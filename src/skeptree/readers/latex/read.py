@@ -46,7 +46,7 @@ def read_latex(path: Path) -> Paper:
     bundle = open_bundle(path)
     in_folder = isinstance(bundle, Folder)
     project = Project(bundle, path.name if in_folder and path.is_file() else main_file(bundle))
-    e = Engine(project, _IN_TEXT, _IN_MATH)
+    e = Engine(project, _IN_TEXT, _IN_MATH, _IN_TEXT.keys() - prose.COMMANDS.keys() - {"todo"})
     title, blocks = _interpret(e)
     for comment in project.comments:
         note(e.hidden, comment, "comment")
@@ -62,7 +62,9 @@ def _interpret(e: Engine) -> tuple[str, list[Block]]:
     e.run(tokens)
     e.sink.end_paragraph()
     _check_complete(e, is_fragment)
+    body, e.sink.blocks = e.sink.blocks, []
     title = e.text(e.title)
+    e.sink.blocks += body  # after the title's own footnotes
     unknown_citations = citations.finish_references(e)
     e.undefined = numbering.undefined_labels(e) + ([] if is_fragment else unknown_citations)
     e.end_hidden_run()

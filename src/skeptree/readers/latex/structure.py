@@ -15,7 +15,7 @@ COMMANDS = Handlers()
 
 _LEVELS = {"part": -1, "chapter": 0, "section": 1, "subsection": 2, "subsubsection": 3}
 _USUAL_THEOREMS = "theorem lemma proposition corollary definition remark example assumption conjecture claim"
-_FLOAT_ARGUMENTS = {"wrapfigure": "omom", "wraptable": "omom", "SCfigure": "oo", "deluxetable": "m"}
+_FLOAT_ARGUMENTS = {"wrapfigure": "omom", "wraptable": "omom", "SCfigure": "oo"}
 
 
 @COMMANDS.on("begin")
@@ -263,12 +263,9 @@ def _theorem(e: Engine, name: str) -> None:
 
 
 @COMMANDS.on("{restatable}")
-def _restatable(e: Engine, name: str) -> None:
+def _restatable(e: Engine, _: str) -> None:
     title, kind, command = e.stream.arguments("omm")
-    body = skip_body(e, name)
-    e.stream.push(body)
     e.stream.push([Token("text", "["), *title, Token("text", "]")])
     _theorem(e, e.string(kind))
-    e.macros[e.string(command)] = Macro(
-        tokenize(f"\\@restated{{{e.scope.label.noun} {e.scope.label.number}}}")
-    )
+    name = f"{e.scope.label.noun} {e.scope.label.number}"
+    e.macros[e.string(command)] = Macro(tokenize(f"\\@restated{{{name}}}", package=True))

@@ -40,7 +40,7 @@ _TOKEN = re.compile(
     r"|\\begin\s*\{(?P<name>[vV]erbatim\*?|lstlisting|minted|comment|filecontents\*?|CCSXML)\}"
     r"(?P<block>.*?)(?:\\end\s*\{(?P=name)\}|\Z)"
     r"|\\(?:verb\*?|lstinline(?:\[[^\]\n]*\])?)(?P<fence>[^\sa-zA-Z{\[])(?P<inline>[^\n]*?)(?P=fence)"
-    r"|\\(?P<link>url|href|nolinkurl)\{(?P<address>(?!#)[^{}\n]*%[^{}\n]*)\}"
+    r"|\\(?P<link>url|href|nolinkurl)\{(?P<address>(?:[^{}\n\\#]|\\[^a-zA-Z]|#(?![1-9]\b))+)\}"
     r"|\\(?P<command>[a-zA-Z@]+|.|\Z)",
     re.S,
 )
@@ -50,7 +50,7 @@ _COMMENT = re.compile(r"(?<!\\)((?:\\\\)*)%.*")
 
 def tokenize(source: str, file: str = "", comments: list[str] | None = None, package: bool = False) -> Tokens:
     tokens: Tokens = []
-    position, line = 0, 1
+    position, line = 0, 1 if file else 0  # a snippet takes the place of what came before it
     at_is_letter, line_is_empty = package, False
     while match := _TOKEN.match(source, position):
         group, end = match.lastgroup, match.end()
@@ -72,7 +72,7 @@ def tokenize(source: str, file: str = "", comments: list[str] | None = None, pac
                 comments.append(match["block"] or re.sub(r"(?m)^\s*%+", "", match[0]))
         else:
             tokens += [token._replace(file=file, line=line) for token in _verbatim(match)]
-        line += source.count("\n", position, end)
+        line += source.count("\n", position, end) if file else 0
         line_is_empty = source[position:end].rstrip(" \t").endswith("\n")
         position = end
     return tokens

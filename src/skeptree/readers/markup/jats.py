@@ -43,7 +43,10 @@ _TAGS = {
     "list-item": "li",
     "break": "br",
 }
-_FRONT = "contrib-group[not(contrib/@contrib-type='editor')]|aff|author-notes|kwd-group|funding-group|custom-meta-group//meta-value"
+_FRONT = (
+    "contrib-group[not(contrib/@contrib-type='editor')]|aff|author-notes|kwd-group|funding-group"
+    "|custom-meta-group//meta-value"
+)
 _SPACED = (
     "name|string-name|contrib|aff|award-group|kwd-group|def-item|person-group|element-citation|nlm-citation"
 )

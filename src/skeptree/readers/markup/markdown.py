@@ -46,7 +46,7 @@ _HTML_TAG = re.compile(
 
 
 def read_markdown(path: Path) -> Paper:
-    text = read_text(path)
+    text = read_text(path).replace("\1", "")  # it marks the line breaks that are held aside
     title, front, text = _front_matter(text)
     source = _Source(_spaced(text) if path.suffix.lower() == ".txt" else text)
     root = parse(f"<body>{source.html()}</body>", path.name)

@@ -24,6 +24,9 @@ _BLOCKS = {
     *("dt", "figcaption", "figure", "footer", "header", "hr", "li", "main", "ol", "p", "pre", "section"),
     *("summary", "table", "td", "th", "tr", "ul"),
 }
+_CONTROL = re.compile(
+    r"[\x00-\x08\x0b-\x1f\ufffe\uffff]|&#0*(?:[12]?\d|3[01]|6553[45]|x0*(?:1?[\da-f]|fff[ef]))\b;?", re.I
+)
 _REPOSITORY = re.compile(
     r"https?://(www\.)?(github\.com|gitlab\.com|osf\.io|zenodo\.org|huggingface\.co|figshare\.com"
     r"|anonymous\.4open\.science|aspredicted\.org|datadryad\.org)/[\w./?=#-]{1,100}"
@@ -32,7 +35,7 @@ _REPOSITORY = re.compile(
 
 def parse(markup: str, name: str) -> Element:
     parser = html.HTMLParser(encoding="utf-8", huge_tree=True)  # pictures may be written into the page
-    root = etree.fromstring(markup.encode(), parser)
+    root = etree.fromstring(_CONTROL.sub(" ", markup).encode(), parser)
     if root is None:
         raise InputError(f"{name} holds no text.")
     if any(error.level == etree.ErrorLevels.FATAL for error in parser.error_log):

@@ -49,6 +49,7 @@ def _visible_copy(archive: Zip) -> tuple[bytes, list[HiddenText]]:
     hidden: list[HiddenText] = []
     for name, part in parts.items():
         if _WITH_TEXT.fullmatch(name):
+            etree.strip_elements(part, f"{W}tblCaption")  # alternative text, which pandoc would print
             remove_hidden_runs(part, styles, hidden)
         if _MAIN.fullmatch(name):
             mark_headings(part, styles, parts.get("word/numbering.xml"))
