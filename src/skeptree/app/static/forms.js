@@ -22,6 +22,8 @@ function fieldsOf(form, submitter) {
   return fields;
 }
 
+let lastMark = Promise.resolve(); // marks go one by one, or an older answer could undo a newer one on the page
+
 document.addEventListener("submit", async (event) => {
   event.preventDefault();
   const form = event.target;
@@ -32,7 +34,9 @@ document.addEventListener("submit", async (event) => {
   if (typed) typed.readOnly = true;
   tell(status, form.dataset.busy ?? "");
   try {
-    const reply = await request(form.action, fieldsOf(form, event.submitter));
+    const fields = fieldsOf(form, event.submitter);
+    const send = () => request(form.action, fields);
+    const reply = await (fields.has("state") ? (lastMark = lastMark.then(send, send)) : send());
     if (typed) sessionStorage.removeItem(typed.dataset.draft);
     if ("fresh" in form.dataset) showFresh(await reply.text(), form);
     else location.assign((await reply.json()).go);

@@ -29,6 +29,7 @@ function adoptQuotes(fresh) {
     sheet.append(...all(".lit, .tag", all(".sheet", fresh)[index]));
   });
   leaves.scrollTop = scrolled;
+  makeCurrent(".lit", all(`[data-quotes~="${one(".quote.current [data-quote]")?.dataset.quote}"]`));
 }
 
 function setDrawer(drawer, open) {

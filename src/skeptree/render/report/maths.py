@@ -74,7 +74,8 @@ def typeset(formula: re.Match[str], block: bool = False) -> Markup:
 
 @lru_cache(maxsize=4096)
 def _mathml(latex: str, display: str) -> Markup | None:
-    if _REFUSED.search(latex):
+    braces = re.sub(r"\\.", "", latex)
+    if _REFUSED.search(latex) or braces.count("{") != braces.count("}"):
         return None
     try:
         root = convert_to_element(_ALIGNED.sub(r"\1{align*}", _UNPRINTED.sub("", latex)), display=display)

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from skeptree.render.report.concerns import Concerns, anchor
 from skeptree.review import DebateNode, QuestionNode
 
-_WIDTH, _LEAST_STEP, _LEVEL, _TOP = 600, 15, 46, 34
-_CAPTIONED = 3  # leaves' worth of room under a caption
+_WIDTH, _LEVEL, _TOP, _LETTER = 600, 46, 34, 8
+_STEPS = range(40, 14, -1)  # between leaves: the widest that fits
 
 
 @dataclass
@@ -44,22 +44,28 @@ class Drawing:
 
 def draw(roots: Sequence[Node]) -> Drawing:
     """Leaves are spaced evenly, and a parent is centred above its children."""
-    room = sum(map(_room, roots)) or 1
-    step = max(_WIDTH / room, _LEAST_STEP)
-    _place(roots, 0, _TOP, step)
+    step = next((s for s in _STEPS if _width(roots, s) <= _WIDTH), _STEPS[-1])
+    width = max(_width(roots, step), _WIDTH)
+    _place(roots, 0, width, _TOP, step)
     nodes = [node for root in roots for node in root.walk()]
-    return Drawing(nodes, room * step, max((node.y for node in nodes), default=0) + 16, min(10, step * 0.42))
+    return Drawing(nodes, width, max((node.y for node in nodes), default=0) + 16, min(10, step * 0.42))
 
 
-def _room(node: Node) -> int:
-    return max(sum(map(_room, node.children)) + (1 if node.caption else 0), _CAPTIONED if node.caption else 1)
+def _width(siblings: Sequence[Node], step: int) -> int:
+    return sum(
+        max(_width(node.children, step) + step * bool(node.caption), step, _LETTER * len(node.caption))
+        for node in siblings
+    )
 
 
-def _place(siblings: Sequence[Node], left: float, y: float, step: float) -> None:
+def _place(siblings: Sequence[Node], left: float, right: float, y: float, step: int) -> None:
+    """Spare room is shared out between the trees, and lies at the sides within one."""
+    spare = right - left - _width(siblings, step)
+    between = spare / len(siblings) if y == _TOP and siblings else 0
+    left += 0 if between else spare / 2
     for node in siblings:
-        width = _room(node) * step
-        spare = width - sum(map(_room, node.children)) * step
-        _place(node.children, left + spare / 2, y + _LEVEL, step)
+        width = _width([node], step) + between
+        _place(node.children, left, left + width, y + _LEVEL, step)
         node.x, node.y = round(left + width / 2, 1), y
         left += width
 

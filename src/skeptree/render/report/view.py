@@ -1,6 +1,7 @@
 """What the templates ask about one review."""
 
-from itertools import pairwise
+import sys
+from itertools import accumulate, pairwise
 
 from markupsafe import Markup, escape
 
@@ -13,6 +14,8 @@ from skeptree.render.report.trees import Node, debate_node, question_node
 from skeptree.render.report.typeset import has_latex, text_blocks
 from skeptree.review import Evidence, Exchange, Finding, Marks, Review, Turn
 from skeptree.review.marks import apply_marks
+
+_IN_THE_TEXT = ("tiny", "white on white", "same colour as its background")
 
 
 class View:
@@ -28,7 +31,8 @@ class View:
         self.question_tree = [question_node(node, self.concerns) for node in review.questions]
         self.debate_trees = [debate_node(node, self.concerns) for node in review.debates]
         self.nodes = {n.anchor: n for root in (*self.question_tree, *self.debate_trees) for n in root.walk()}
-        self._positions = {passage.id: n for n, passage in enumerate(review.paper.passages)}
+        starts = accumulate((len(passage.text) for passage in review.paper.passages), initial=0)
+        self._offsets = {p.id: start for p, start in zip(review.paper.passages, starts, strict=False)}
         self._sheets = {quote.id: sheet for sheet in self.sheets[::-1] for quote, _ in sheet.patches}
 
     def _loose_exchanges(self) -> list[Exchange]:
@@ -54,7 +58,7 @@ class View:
     def hidden_text(self) -> list[HiddenText]:
         """Without the authors' comments and discarded drafts: a report gets passed on."""
         pieces = sorted(self.review.paper.hidden_text, key=lambda piece: not piece.addresses_model)
-        return [p for p in pieces if p.addresses_model or (p.page is not None and "comment" not in p.how)]
+        return [p for p in pieces if p.addresses_model or p.page is not None or p.how in _IN_THE_TEXT]
 
     def progress(self, finding: Finding) -> str:
         if self.review.kind != "recheck":
@@ -75,8 +79,8 @@ class View:
 
     def position(self, finding: Finding) -> int:
         """For sorting into the paper's order; a finding without a quote comes last."""
-        last = len(self._positions)
-        return self._positions.get(finding.evidence[0].passage, last) if finding.evidence else last
+        quote = self.quotes.locate(finding.evidence[0]) if finding.evidence else None
+        return self._offsets[quote.passage.id] + quote.start if quote else sys.maxsize
 
     def words(self, evidence: Evidence) -> Markup:
         quote = self.quotes.locate(evidence)

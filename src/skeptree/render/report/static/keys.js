@@ -1,9 +1,12 @@
 // Single keys. The app adds its own to `keys`.
 function step(by) {
   const concerns = all(".concern:not([hidden])");
-  const findable = all(".concern").filter((concern) => !concern.hidden || concern === currentConcern());
-  const next = currentConcern() ? findable[findable.indexOf(currentConcern()) + by] : concerns[0];
-  if (next) reveal(next);
+  const passed = (concern) => concern.getBoundingClientRect().bottom < 80;
+  const current = concerns.find((concern) => concern === currentConcern());
+  const inView = current && !passed(current) && current.getBoundingClientRect().top < innerHeight;
+  const next = inView ? concerns[concerns.indexOf(current) + by] : concerns.find((concern) => !passed(concern));
+  const target = next ?? (inView ? null : concerns.at(-1));
+  if (target) reveal(target);
 }
 
 const keys = {

@@ -6,8 +6,9 @@ const one = (selector, within = document) => within.querySelector(selector);
 const all = (selector, within = document) => [...within.querySelectorAll(selector)];
 const paper = one("#paper");
 const leaves = one(".leaves");
-const narrow = matchMedia("(max-width: 60rem)");
-let preferred = narrow.matches || !one(".pages") ? "text" : "pages";
+const narrow = matchMedia("screen and (max-width: 60rem)");
+let picked = null; // by the user
+const preferred = () => picked ?? (narrow.matches || !one(".pages") ? "text" : "pages");
 let opener = null;
 
 function makeCurrent(selector, elements) {
@@ -35,7 +36,7 @@ function centre(element) {
 
 function showQuote(link) {
   const selector = `[data-quotes~="${link.dataset.quote}"]`;
-  showAs(litParts(selector, preferred).length ? preferred : "text");
+  showAs(litParts(selector, preferred()).length ? preferred() : "text");
   makeCurrent(".lit", all(selector));
   makeCurrent(".quote", [link.closest(".quote")]);
   centre(litParts(selector, paper.dataset.showing)[0]);
@@ -58,8 +59,8 @@ function closePaper() {
 
 for (const button of all("[data-show]")) {
   button.addEventListener("click", () => {
-    showAs((preferred = button.dataset.show));
-    centre(litParts(".lit.current", preferred)[0]);
+    showAs((picked = button.dataset.show));
+    centre(litParts(".lit.current", picked)[0]);
   });
 }
 one("#zoom")?.addEventListener("click", ({ target }) => {
@@ -70,5 +71,8 @@ one("#zoom")?.addEventListener("click", ({ target }) => {
 });
 one("#open-paper").addEventListener("click", ({ target }) => openPaper(target));
 one("#close-paper").addEventListener("click", closePaper);
-narrow.addEventListener("change", closePaper);
-showAs(preferred);
+narrow.addEventListener("change", () => {
+  closePaper();
+  showAs(preferred());
+});
+showAs(preferred());
