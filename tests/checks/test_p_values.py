@@ -140,8 +140,10 @@ def test_a_sphericity_correction_is_bounded():
 
 def test_a_doubtful_reading_is_not_the_authors_fault():
     wrong = "Recall rose, t(28) = 1.20, p = .01."
-    assert lint(Block("paragraph", wrong, unreliable=True)) == []
-    assert lint(wrong, scanned=True) == []
+    assert lint(Block("table", wrong, unreliable=True)) == []
+    assert lint(Block("paragraph", wrong, unreliable=True), scanned=True) == []
+    assert lint(Block("paragraph", wrong.replace("1.20", "1\ufffd.20"), unreliable=True)) == []
+    assert lint(Block("paragraph", f"We fitted \ufffd. {wrong}", unreliable=True))
 
 
 @settings(derandomize=True, max_examples=60, deadline=None)
@@ -156,3 +158,10 @@ def test_a_correctly_rounded_result_is_never_flagged(x, df, groups, places, p_pl
         ("z", x, 2 * stats.norm.sf(x)),
     ]
     assert lint(*(f"A test gave {n} = {s:.{places}f}, p = {p:.{p_places}f}." for n, s, p in results)) == []
+
+
+def test_repeats_and_slight_differences_do_not_flood_the_list():
+    gross, slight = "Recall rose, t(28) = 1.20, p = .01.", "Speed rose, t({}) = 2.171, p = .033."
+    major, minor = lint(gross, slight.format(36), slight.format(38), gross)
+    assert (major.severity, len(major.evidence)) == ("major", 2)
+    assert minor.claim.startswith("2 p-values differ")

@@ -71,3 +71,12 @@ def test_an_unknown_name_lists_the_choices():
         load_field("alchemy")
     with pytest.raises(InputError, match="does not exist"):
         load_venue("absent.toml")
+
+
+def test_the_manuals_examples_load(tmp_path):
+    manual = (Path(__file__).parents[2] / "docs/packs.md").read_text()
+    field, venue = (block.partition("```")[0] for block in manual.split("```toml")[1:])
+    (tmp_path / "field.toml").write_text(field)
+    (tmp_path / "venue.toml").write_text(venue)
+    assert load_field(tmp_path / "field.toml").name == "ecology"
+    assert load_venue(tmp_path / "venue.toml").scales[0].accept_from == 2

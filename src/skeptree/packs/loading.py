@@ -1,6 +1,7 @@
 """Find a pack by its name or path, and say exactly what is wrong with a bad one."""
 
 import tomllib
+from functools import cache
 from pathlib import Path
 from typing import TypeVar
 
@@ -36,10 +37,20 @@ def load_venue(name_or_path: str | Path) -> VenuePack:
 
 
 def shipped_fields() -> list[FieldPack]:
-    return [_read(path, "field", FieldPack) for path in sorted((_SHIPPED / "fields").glob("*.toml"))]
+    return list(_shipped_fields())
 
 
 def shipped_venues() -> list[VenuePack]:
+    return list(_shipped_venues())
+
+
+@cache
+def _shipped_fields() -> list[FieldPack]:
+    return [_read(path, "field", FieldPack) for path in sorted((_SHIPPED / "fields").glob("*.toml"))]
+
+
+@cache
+def _shipped_venues() -> list[VenuePack]:
     return [_read(path, "venue", VenuePack) for path in sorted((_SHIPPED / "venues").glob("*.toml"))]
 
 

@@ -22,8 +22,8 @@ conflicts if that result shows less, the opposite, or another setting.
 2. Compare each number in the prose with the table or passage that it comes from.
 3. Compare the set-up wherever it is described twice: data, participants, splits, models, settings, \
 exclusions, definitions and formulas.
-Cite both places, and say in the claim what each one says. Rounding, and numbers for different conditions, are \
-not conflicts. There is no quota.
+Cite both places, and say in the claim what each one says. Rounding, and numbers for different conditions, \
+are not conflicts. There is no quota.
 If a conflict is that one number should equal another, give `printed` (the number that the paper states) and \
 `formula` (what it should equal, in the paper's own numbers with + - * / and brackets, in the same unit). A \
 program works it out. Otherwise leave both "".{derived}{claims}"""
@@ -141,7 +141,7 @@ def _fault(job: Job, conflict: Conflict, numbers: set[str]) -> str | None:
 def _as_conflict(derived: Derived) -> Conflict:
     return Conflict(
         evidence=derived.evidence,
-        claim=f"The paper gives {derived.printed} for {derived.what}, which does not follow from its own numbers.",
+        claim=f"The paper gives {derived.printed} for {derived.what}, which its own numbers do not yield.",
         printed=derived.printed,
         formula=derived.formula,
         threatens="",

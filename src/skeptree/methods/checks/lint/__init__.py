@@ -22,7 +22,9 @@ def lint_paper(paper: Paper) -> list[Finding]:
 def lint_skipped(paper: Paper) -> list[str]:
     """What lint left out for this paper, and why."""
     if any(document.scanned for document in paper.documents):
-        return ["Scanned text was not linted, since one misread character would make a false alarm."]
+        return [
+            "Scanned pages, and figure, table and citation numbers, were not checked: OCR misreads digits."
+        ]
     if not fully_read(paper):
         return ["Figure, table and citation numbers were not checked, since part of the paper was not read."]
     if is_recognised(paper):

@@ -20,10 +20,14 @@ from skeptree.review import Evidence, Finding
 _CITATION = r"(?:\[\d+|[A-Z][\w’'-]+(?: et al|(?: (?:and|&) [A-Z][\w’'-]+)?,? [(\[]?(?:19|20)\d\d))"
 _ANOTHERS_AFTER = re.compile(
     rf"\W{{0,2}}(?:of|in|from|by) (?:\W?{_CITATION}|\(\d|[Rr]efs?\b|(?:the|their|that|our) (?:\w+ ){{0,2}}"
-    r"(?:paper|article|study|work|report|book|review|letter|protocol))|\W(?:figure|table|source|video)\b| therein"
+    r"(?:paper|article|study|work|report|book|review|letter|protocol))"
+    r"|\W(?:figure|table|source|video)\b| therein"
 )
 _ANOTHERS_BEFORE = re.compile(
     r"(?:\b(?:[Tt]heir|[Hh]is|[Hh]er|[Ii]ts|original)|['’]s|(?:19|20)\d\d[a-z]?[,:]|\[\w+,|\d\],?|al\.,)\s*$"
+)
+_IN_SENTENCE = re.compile(
+    r"(?:\b(?:in|on|see|of|and|to|from|by|with|also|do|does|cf\.|e\.g\.)|[(,;])\s*$", re.I
 )
 _ELSEWHERE = re.compile(r"append|\bsupp|\bSI\b|\bonline\b|additional file|extended data", re.IGNORECASE)
 _LOST_NUMBER = {
@@ -63,24 +67,26 @@ def _absent(paper: Paper, figures: dict[Label, Figure]) -> Iterator[Finding]:
 
 
 def _is_stray(paper: Paper, label: Label, absent: set[Label], present: set[Label]) -> bool:
-    """A hole in the numbering is more likely a lost caption, and a run past its end an appendix kept apart."""
+    """A hole in the numbering is likely a lost caption, and a run past its end an appendix kept apart."""
     last = max((other.number for other in present if other[:2] == label[:2]), default=0)
     beyond = [other.number for other in absent if other[:2] == label[:2] and other.number > last]
     if is_recognised(paper):
-        return bool(last) and beyond == [label.number] and label.number > last + 1
-    return bool(last) and label.number in beyond and len(beyond) <= 2
+        doubled = label.number % 11 == 0  # it repeats digits
+        return bool(last) and beyond == [label.number] and label.number > last + 1 and not doubled
+    return label.number in beyond and len(beyond) <= 2 and 1 not in beyond
 
 
 def _possible_captions(paper: Paper) -> Iterator[Label]:
     """Whatever could be a caption that the reader took for a heading, a cell or running text."""
     for text in (*(p.text for p in paper.passages), *(s.title for s in paper.sections)):
         for mention in mentions(text):
-            before, after = text[: mention.start], text[mention.end :]
-            opens = not re.search(r"\w", before[-3:]) or before.endswith("\n")
-            in_sentence = re.search(
-                r"(?:\b(?:in|see|of|and|to|from|by|with|also|cf\.|e\.g\.)|[(,;])\W*$", before[-12:], re.I
-            )
-            if not in_sentence and re.match(r"\s*[:|]|\s*[.—–-]?\s+[A-Z(]" + "|\\W*$" * opens, after):
+            before, after = text[max(0, mention.start - 12) : mention.start], text[mention.end :]
+            if _IN_SENTENCE.search(before) or not mention.certain:
+                continue
+            opens = not re.search(r"[a-z] $", before)
+            # On a printed page, a caption can run on from the labels inside its picture.
+            titled = (opens or is_converted(paper)) and re.match(r"\s*[:|]|\s*[.—–-]?\s+[A-Z(]", after)
+            if titled or (opens and not re.search(r"\w", after)):
                 yield mention.label
 
 

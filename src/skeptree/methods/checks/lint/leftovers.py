@@ -11,8 +11,10 @@ _UNRESOLVED = re.compile(
     r"(?<![^\s(\[~§.])\?\?(?![?\w])|(?<=[a-z] )\[\?(?:, ?\?)*\]"
     r"|Error! (?:Reference source not found|Bookmark not defined)"
 )
+_UNRESOLVED_IN_SOURCE = re.compile(rf"{_UNRESOLVED.pattern}|\?\?|(?<=[(\[ ])\?(?=[)\],;])")
 _NOTE = re.compile(
-    r"\b(?:TODO|FIXME)\b(?![- ](?:comments?|lists?|items?|notes?|markers?|apps?)\b)|\b(?:To-?[Dd]o|todo|TBD|XXX):"
+    r"\b(?:TODO|FIXME)\b(?![- ](?:comments?|lists?|items?|notes?|markers?|apps?)\b)"
+    r"|\b(?:To-?[Dd]o|todo|TBD|XXX):"
     r"|\[(?:TBD|XXX|REFS?|CITE|(?i:todo|citation needed|(?:add|insert) (?:a )?(?:ref|cit)\w*))\]|\(TBD\)"
 )
 _QUOTED = re.compile(r"[“\"`][^“”\"`]{0,80}[”\"`]|‘[^‘’]{0,80}’")
@@ -20,7 +22,7 @@ _QUOTED = re.compile(r"[“\"`][^“”\"`]{0,80}[”\"`]|‘[^‘’]{0,80}’"
 
 def findings(paper: Paper) -> Iterator[Finding]:
     undefined = [key for document in paper.documents for key in document.undefined]
-    if places := _places(paper, _UNRESOLVED) or _places_of_keys(paper, undefined):
+    if places := _places(paper, _UNRESOLVED_IN_SOURCE if undefined else _UNRESOLVED):
         keys = f" The source uses {listed(undefined)} without a definition." if undefined else ""
         yield fact(
             "Unresolved cross-reference",
@@ -42,20 +44,12 @@ def findings(paper: Paper) -> Iterator[Finding]:
 def _places(paper: Paper, pattern: re.Pattern[str]) -> list[Evidence]:
     places = []
     for passage, text in prose(paper):
-        if paper.documents and paper.documents[passage.document].scanned:
-            continue
         unquoted = _QUOTED.sub(lambda match: " " * len(match[0]), text)
         for match in pattern.finditer(unquoted):
             is_whole_cell = passage.kind == "table" and re.search(r"(?:^|\n|\| )$", text[: match.start()])
             if not (is_whole_cell and match[0] == "??"):  # a table's sign for "unknown"
                 places.append(quote(paper, passage, match.start(), match.end()))
     return places
-
-
-def _places_of_keys(paper: Paper, keys: list[str]) -> list[Evidence]:
-    """Where the reader printed the key itself, or a single question mark, for what was not defined."""
-    marks = [r"[(\[]\?[)\]]", *(rf"(?<![\w:]){re.escape(key)}(?![\w:])" for key in keys)]
-    return _places(paper, re.compile("|".join(marks))) if keys else []
 
 
 def _how_often(places: list[Evidence]) -> str:

@@ -16,10 +16,16 @@ from skeptree.methods.checks.lint.facts import (
 from skeptree.paper import Paper, Passage
 from skeptree.review import Evidence, Finding
 
-_ENTRY = re.compile(r"\[(\d{1,3})\]|(\d{1,3})[.)]?\s")
+_ENTRY = re.compile(r"[\[(](\d{1,3})[\])]|(\d{1,3})[.)]?\s")
 _LIST = r"\d{1,3}(?:\s*[,;–—−-]+\s*\d{1,3})*"
 _CITATION = re.compile(rf"(?<![\w$\]])\[({_LIST})\]|(?<=[a-z]{{4}})\[({_LIST})\]")
 _ANY_BRACKET = re.compile(r"\[([^\[\]]{1,200})\]?|\b[Rr]ef(?:erence)?s?\.? ?(\d[\d,– and-]*)")
+_RAISED = "[⁰¹²³⁴-⁹]"
+_SUPERSCRIPT = re.compile(rf"{_RAISED}+(?:[,˒–⁻-] ?{_RAISED}+)*")
+_SUPERSCRIPT_CITATION = re.compile(
+    rf"(?:(?<=[a-z]{{3}})|(?<=[a-z]{{2}}[.,)])) ?({_SUPERSCRIPT.pattern})(?![\w⁺⁻-])"
+)
+_DIGITS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻˒", "0123456789-,")
 _INTERVAL = re.compile(
     r"(?:[=∈×:\d%]|\b(?:range[sd]?|interval|between|within|size|shape|scale|set|values?|CI|IQR|SD|dimensions?"
     r"|layers?|vector|array|list|sequence|index|steps?|epochs?)\b[^.\[\]]{0,25})\W*$"
@@ -35,10 +41,15 @@ def findings(paper: Paper) -> Iterator[Finding]:
         [*(p.text for p in paper.passages if p.kind != "reference"), *(s.title for s in paper.sections)]
     )
     body = re.sub(r"\]\s*([–—−-]+)\s*\[", r"\1", body)
-    cited = {n for match in _ANY_BRACKET.finditer(body) for n in _numbers(match[1] or match[2])}
-    if len(cited & set(entries)) < len(entries) / 2:
+    bracketed = {n for match in _ANY_BRACKET.finditer(body) for n in _numbers(match[1] or match[2])}
+    raised = {n for run in _SUPERSCRIPT.findall(body) for n in _numbers(run.translate(_DIGITS))}
+    in_brackets = len(bracketed & set(entries)) >= len(entries) / 2
+    if not in_brackets and len(raised & set(entries)) < max(5, len(entries) / 2):
         return
-    yield from _without_entry(paper, entries)
+    glued = set() if in_brackets else _with_footnote_mark(paper, raised, entries)
+    form = _CITATION if in_brackets else _SUPERSCRIPT_CITATION
+    yield from _without_entry(paper, entries, form, glued)
+    cited = bracketed if in_brackets else bracketed | raised | {number // 10 for number in glued}
     uncited = [n for n in entries if n not in cited and not _cited_in_another_form(n, body)]
     if uncited and not is_recognised(paper) and len(uncited) <= max(1, (1 - _MOSTLY) * len(entries)):
         yield never_cited(paper, [f"[{n}]" for n in uncited], [entries[n] for n in uncited])
@@ -63,12 +74,21 @@ def never_cited(paper: Paper, names: list[str], entries: list[Passage]) -> Findi
     )
 
 
-def _without_entry(paper: Paper, entries: dict[int, Passage]) -> Iterator[Finding]:
+def _with_footnote_mark(paper: Paper, raised: set[int], entries: dict[int, Passage]) -> set[int]:
+    """Reference 16 followed by footnote 1 reads as 161."""
+    has_footnotes = any(passage.kind == "footnote" for passage in paper.passages)
+    beyond = (n for n in raised if n not in entries and n // 10 in entries)
+    return {n for n in beyond if has_footnotes or n // 10 not in raised}
+
+
+def _without_entry(
+    paper: Paper, entries: dict[int, Passage], form: re.Pattern[str], glued: set[int]
+) -> Iterator[Finding]:
     places: defaultdict[int, list[Evidence]] = defaultdict(list)
     for passage, text in prose(paper):
-        for match in _CITATION.finditer(text) if passage.kind != "table" else ():
-            numbers = [int(n) for n in re.findall(r"\d+", match[0])]
-            absent = [n for n in numbers if n not in entries]
+        for match in form.finditer(text) if passage.kind != "table" else ():
+            numbers = [int(n) for n in re.findall(r"\d+", match[0].translate(_DIGITS))]
+            absent = [n for n in numbers if n not in entries and n not in glued]
             if (
                 0 in numbers
                 or len(absent) > 1
@@ -101,7 +121,7 @@ def _may_be_misread(paper: Paper, number: int, entries: dict[int, Passage]) -> b
     if is_converted(paper) and number <= max(entries) + is_recognised(paper):
         return True
     after = paper.passages[paper.passages.index(entries[1]) :]
-    label = rf"(?:\[{number}\]|(?<!\S){number}\.)\s*[^\W\d_a-z]"
+    label = rf"(?:[\[(]{number}[\])]|(?<!\S){number}\.)\s*[^\W\d_a-z]"
     return any((re.search if p.kind == "reference" else re.match)(label, p.text) for p in after)
 
 

@@ -1,123 +1,80 @@
 """Recomputes each reported p-value from its statistic and degrees of freedom."""
 
 import math
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
+from skeptree.methods.checks.lint.declarations import (
+    Allowance,
+    allowance_for,
+    general_declarations,
+    is_checkable,
+    paragraph_declarations,
+)
 from skeptree.methods.checks.lint.facts import fact, quote
 from skeptree.methods.checks.lint.reported_tests import Family, ReportedTest, reported_tests
-from skeptree.paper import Paper, Passage
+from skeptree.paper import Paper
 from skeptree.review import Evidence, Finding
 
 _ALPHA = 0.05
+_SIGNED = ("t", "r", "z")
+_SLIGHT = 1.25  # the largest ratio of two p-values that tell the same story
+_EXAMPLES = 3
+_HOW = (
+    "Recomputed from the printed statistic, allowing for rounding and for any one-sided test or correction "
+    "that the paper declares."
+)
 _SOFTWARE_FLOOR = 1e-15  # statistics packages print anything smaller as a constant
 
 
-def _words(pattern: str) -> re.Pattern[str]:
-    return re.compile(pattern, re.IGNORECASE)
-
-
-_ONE_SIDED = _words(
-    r"\b(?:one|1|single)[-‐‑– ]?(?:tail|sided)|(?<!non-)\bdirectional (?:t-)?(?:test|hypothes)"
-)
-_TWO_SIDED = _words(r"\b(?:two|2)[-‐‑– ]?(?:tail|sided)")
-_MULTIPLICITY = _words(
-    r"Bonferroni|\bHolm\b|Tukey|[SŠ]id[aá]k|Scheff[eé]|Dunnett?\b|\bDunn.s|Hochberg|Games.Howell|Newman.Keuls"
-    r"|\bFDR\b|\bFWER?\b|false.discovery|family.?wise|\b(?:corrected|adjusted) p\b"
-    r"|\bp.?values? (?:\w+ ){1,3}(?:corrected|adjusted)|\b(?:correct|adjust)\w* for multipl"
-    r"|multiple.(?:comparisons?|testing) (?:correction|adjustment)|[,(] ?(?:corrected|adjusted)\)"
-)
-_UNCORRECTED = _words(r"\bun(?:corrected|adjusted)|\b(?:not?|without) (?:\w+ ){0,2}(?:correct|adjust)")
-_FOLLOW_UP = _words(r"post.?hoc|pairwise|Tukey|Dunn|Games.Howell|Newman.Keuls")
-_SPHERICITY = _words(r"Greenhouse|Huynh|sphericity")
-_RESAMPLED = _words(
-    r"permutation|bootstrap|Monte.Carlo|randomi[sz]ation (?:test|inference)|exact (?:test|p\b)"
-)
-_ABOUT_P = _words(r"\bp.?values?|significance")
-_OTHER_DISTRIBUTION = _words(
-    r"Wilcoxon|Whitney|Spearman|Kendall|partial correlation|Dickey|unit.root|redshift"
-)
-_INFERENCE = _words(
-    r"significan|\btests?\b|\beffects?\b|differ|correlat|associat|regress|\bCI\b|\bSE\b|\bthan\b"
-)
-
-
 @dataclass(frozen=True)
-class _Allowance:
-    """What the paper declares that lets a p-value depart from the textbook one."""
+class _Mismatch:
+    test: ReportedTest
+    allowance: Allowance
+    evidence: list[Evidence]
 
-    one_sided: bool = False
-    raised: bool = False  # an adjustment for multiplicity, which only ever raises p
-    follow_ups_raised: bool = False  # the same, for comparisons of two things only
-    sphericity: bool = False
-    resampled: bool = False
+    @property
+    def computed(self) -> float:
+        return _tail(self.test.family, self.test.statistic.value, self.test.readings[0])
+
+    @property
+    def slight(self) -> bool:
+        close = self.computed / _SLIGHT <= self.test.p.value <= self.computed * _SLIGHT
+        return close and not _changes_decision(self.test, self.allowance)
+
+    @property
+    def wording(self) -> str:
+        family, df, statistic, p = self.test.family, self.test.readings[0], self.test.statistic, self.test.p
+        name = family + (f"({', '.join(f'{n:.10g}' for n in df)})" if df else "")
+        relation = {"=": "=", "<": ">", ">": "<"}[statistic.relation]
+        computed = f"p {relation} {self.computed:.3g}"
+        if family in _SIGNED and self.allowance.one_sided:
+            computed += f" ({self.computed / 2:.3g} one-sided)"
+        reported = "it as not significant" if p.printed == "ns" else f"p {p.relation} {p.printed}"
+        return f"{name} {statistic.relation} {statistic.printed} gives {computed}, but the paper reports {reported}"
 
 
 def findings(paper: Paper) -> Iterator[Finding]:
-    readable = (p for p in paper.passages if not p.unreliable and p.kind not in ("code", "reference"))
+    readable = (p for p in paper.passages if p.kind not in ("code", "reference"))
     tests = [(passage, test) for passage in readable for test in reported_tests(passage.text)]
     if not tests:
         return
-    # A sentence that reports a test speaks for its own paragraph; any other may speak for the paper.
-    general = [
-        s.text for s in paper.sentences.values() if s.passage.kind != "reference" and _declares(s.text)
-    ]
+    general = general_declarations(paper)
+    wrong: dict[str, _Mismatch] = {}  # by wording, since captions and appendices repeat results
     for passage, test in tests:
         evidence = quote(paper, passage, test.start, test.end)
-        if _checkable(paper, passage, test, evidence):
-            allowance = _allowance([*general, *_sentences_of(paper, passage)], evidence.quote)
+        if is_checkable(paper, passage, test, evidence):
+            allowance = allowance_for([*general, *paragraph_declarations(paper, passage)], evidence.quote)
             if not _consistent(test, allowance):
-                yield _finding(test, allowance, evidence)
+                mismatch = _Mismatch(test, allowance, [])
+                wrong.setdefault(mismatch.wording, mismatch).evidence.append(evidence)
+    slight = [mismatch for mismatch in wrong.values() if mismatch.slight]
+    yield from (_finding(m) for m in wrong.values() if not m.slight or len(slight) == 1)
+    if len(slight) > 1:
+        yield _slight_finding(slight)
 
 
-def _declares(sentence: str) -> bool:
-    patterns = (_ONE_SIDED, _MULTIPLICITY, _SPHERICITY, _RESAMPLED)
-    if not any(pattern.search(sentence) for pattern in patterns):
-        return False
-    return not reported_tests(sentence) or bool(re.search(r"\b(?:[Aa]ll|throughout|hereafter)\b", sentence))
-
-
-def _sentences_of(paper: Paper, passage: Passage) -> list[str]:
-    """Those of the paragraph, less the ones whose "one-tailed" is plainly about their own test."""
-    own = (s.text for s in paper.sentences.values() if s.passage is passage)
-    return [text for text in own if not (_ONE_SIDED.search(text) and reported_tests(text))]
-
-
-def _checkable(paper: Paper, passage: Passage, test: ReportedTest, evidence: Evidence) -> bool:
-    if paper.documents and paper.documents[passage.document].scanned:
-        return False  # one misread digit would do
-    if _RESAMPLED.search(evidence.quote) or (test.family == "r" and test.statistic.value > 1):
-        return False
-    if test.unmistakable and test.family != "r":
-        return True
-    in_context = test.unmistakable or _INFERENCE.search(passage.text)
-    return bool(in_context) and not _OTHER_DISTRIBUTION.search(passage.text)
-
-
-def _allowance(declarations: list[str], own: str) -> _Allowance:
-    sentences = [*declarations, own]
-    adjusting = [s for s in sentences if _MULTIPLICITY.search(s) and not _is_denial(s)]
-    if _UNCORRECTED.search(own) and own not in adjusting:
-        adjusting = []
-    one_sided = any(map(_ONE_SIDED.search, declarations)) and not _TWO_SIDED.search(own)
-    return _Allowance(
-        one_sided=one_sided or bool(_ONE_SIDED.search(own)),
-        raised=any(s == own or not _FOLLOW_UP.search(s) for s in adjusting),
-        follow_ups_raised=bool(adjusting),
-        sphericity=any(map(_SPHERICITY.search, sentences)),
-        resampled=any(_RESAMPLED.search(s) and _ABOUT_P.search(s) for s in sentences),
-    )
-
-
-def _is_denial(sentence: str) -> bool:
-    """Such as "We did not correct for multiple comparisons", which names no method that was used."""
-    return bool(_UNCORRECTED.search(sentence)) and not _MULTIPLICITY.search(
-        re.sub(r"(?i)\b(?:un|not? |without )(?:\w+ ){0,2}(?:correct|adjust)\w*", "", sentence)
-    )
-
-
-def _consistent(test: ReportedTest, allowance: _Allowance) -> bool:
+def _consistent(test: ReportedTest, allowance: Allowance) -> bool:
     p = test.p
     for low, high in _possible(test, allowance):
         low, high = low * (1 - 1e-9), max(high * (1 + 1e-9), _SOFTWARE_FLOOR)
@@ -126,24 +83,25 @@ def _consistent(test: ReportedTest, allowance: _Allowance) -> bool:
         elif p.relation == ">":
             fits = high >= p.value
         else:
-            fits = low <= p.value + p.slack and high >= p.value - p.slack
+            cut_off = p.slack * (p.slack < 0.001)  # past the third decimal, digits are often dropped
+            fits = low <= p.value + p.slack + cut_off and high >= p.value - p.slack
         if fits or (low < _SOFTWARE_FLOOR and p.value < _SOFTWARE_FLOOR):
             return True
     return False
 
 
-def _possible(test: ReportedTest, allowance: _Allowance) -> Iterator[tuple[float, float]]:
+def _possible(test: ReportedTest, allowance: Allowance) -> Iterator[tuple[float, float]]:
     """The ranges of p that the printed statistic allows."""
     statistic = test.statistic
     least = 0 if statistic.relation == "<" else max(0, statistic.value - statistic.slack)
     most = math.inf if statistic.relation == ">" else statistic.value + statistic.slack
     for df in test.readings:
-        variants = [df]
+        variants = [tuple(n + step * _slack_of(n) for n in df) for step in (-1, 1)]
         if allowance.sphericity and test.family == "F" and df[0] > 1:
             variants.append((1, df[1] / df[0]))  # the strongest correction there is
         ends = [_tail(test.family, x, variant) for x in (least, most) for variant in variants]
         low, high = min(ends), max(ends)
-        has_sides = test.family in ("t", "r", "z") or df[0] == 1
+        has_sides = test.family in _SIGNED or df[0] == 1
         if allowance.resampled:
             low, high = low / 3, max(high * 3, 0.002)
         if allowance.raised or (allowance.follow_ups_raised and has_sides):
@@ -152,6 +110,11 @@ def _possible(test: ReportedTest, allowance: _Allowance) -> Iterator[tuple[float
         if allowance.one_sided and has_sides:
             yield low / 2, high / 2
             yield 1 - high / 2, 1 - low / 2
+
+
+def _slack_of(df: float) -> float:
+    """Corrected degrees of freedom are rounded too."""
+    return 0 if df == int(df) else 0.5 * 10.0 ** -len(str(df).partition(".")[2])
 
 
 def _tail(family: Family, statistic: float, df: tuple[float, ...]) -> float:
@@ -173,38 +136,40 @@ def _tail(family: Family, statistic: float, df: tuple[float, ...]) -> float:
             return math.erfc(statistic / math.sqrt(2))
 
 
-def _finding(test: ReportedTest, allowance: _Allowance, evidence: Evidence) -> Finding:
-    df, statistic, p = test.readings[0], test.statistic, test.p
-    computed = _tail(test.family, statistic.value, df)
-    name = test.family + (f"({', '.join(f'{n:g}' for n in df)})" if df else "")
-    relation = {"=": "=", "<": ">", ">": "<"}[statistic.relation]
-    reported = "it as not significant" if p.printed == "ns" else f"p {p.relation} {p.printed}"
-    claim = f"{name} {statistic.relation} {statistic.printed} gives p {relation} {computed:.3g}"
-    signed = test.family in ("t", "r", "z")
-    if signed and allowance.one_sided:
-        claim += f" ({computed / 2:.3g} one-sided)"
-    claim += f", but the paper reports {reported}."
+def _finding(mismatch: _Mismatch) -> Finding:
+    test, allowance = mismatch.test, mismatch.allowance
     fix = "Check the statistic, the degrees of freedom and the p-value against the analysis output."
-    if signed and not allowance.one_sided and _consistent(test, replace(allowance, one_sided=True)):
+    if test.family in _SIGNED and _consistent(test, replace(allowance, one_sided=True)):
         fix = (
             "The reported value fits a one-sided test. Say that the test is one-sided, or correct the value."
         )
     flips = _changes_decision(test, allowance)
-    if flips:
-        claim += " The two fall on opposite sides of .05."
     return fact(
         "The p-value does not match its statistic",
-        claim,
+        f"{mismatch.wording}." + " The two fall on opposite sides of .05." * flips,
         fix,
-        [evidence],
-        how="Recomputed from the printed statistic, allowing for rounding and for any one-sided test or "
-        "correction that the paper declares.",
+        mismatch.evidence,
+        how=_HOW,
         severity="major" if flips else "minor",
         category="consistency",
     )
 
 
-def _changes_decision(test: ReportedTest, allowance: _Allowance) -> bool:
+def _slight_finding(mismatches: list[_Mismatch]) -> Finding:
+    """They usually have one cause, and one finding each would bury the rest."""
+    examples = "; ".join(mismatch.wording for mismatch in mismatches[:_EXAMPLES])
+    return fact(
+        "Several p-values are slightly off",
+        f"{len(mismatches)} p-values differ from their statistics by a little more than rounding, and none "
+        f"crosses .05. {'For example: ' * (len(mismatches) > _EXAMPLES)}{examples}.",
+        "Check the degrees of freedom against the analysis output. A pooled error term is a common cause.",
+        [evidence for mismatch in mismatches for evidence in mismatch.evidence],
+        how=f"{_HOW} " + " ".join(f"{mismatch.wording}." for mismatch in mismatches),
+        category="consistency",
+    )
+
+
+def _changes_decision(test: ReportedTest, allowance: Allowance) -> bool:
     p = test.p
     ranges = list(_possible(test, allowance))[:2]  # not the tail against the hypothesis
     if p.relation != ">" and (p.value < _ALPHA or (p.relation == "<" and p.value == _ALPHA)):

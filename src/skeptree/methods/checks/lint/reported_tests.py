@@ -69,8 +69,10 @@ _BETWEEN = (
 _POWER = r"10\s?\^?\s?\(?-\s?"
 # Elsevier's and Springer's older fonts extract "<" as "b" or "\", and ">" as "N" or "[".
 _P = (
-    r"(?:\s*[,;(]\s*|\s+)(?:and |with )?(?:[pP](?:[- ]?values?)?\s*(?P<p_relation><=|>=|[=<>\\\[]|(?<= )[bN](?= ))\s*"
-    rf"(?:{_POWER}(?P<power>\d+)|(?P<p>{_NUMBER})(?:(?:\s?[eE]\s?-\s?|\s*[×x·∗]?\s*{_POWER})(?P<exponent>\d+))?)"
+    r"(?:\s*[,;(]\s*|\s+)(?:and |with )?"
+    r"(?:[pP](?:[- ]?values?)?\s*(?P<p_relation><=|>=|[=<>\\\[]|(?<= )[bN](?= ))\s*"
+    rf"(?:{_POWER}(?P<power>\d+)|(?P<p>{_NUMBER})"
+    rf"(?:(?:\s?[eE]\s?-\s?|\s*[×x·∗]?\s*{_POWER})(?P<exponent>\d+))?)"
     r"(?![\d%]|[.,]\d|[eE][-+\d]|\s*[×x·∗/]\s*\d|\s+\d|\s\W\s?10)|(?P<ns>n\.?s\b))"
 )
 _PATTERNS = {
@@ -103,7 +105,8 @@ def reported_tests(text: str) -> list[ReportedTest]:
 
 def _plain(text: str) -> tuple[str, list[int]]:
     """The text without its markup and special characters, and where each character came from."""
-    pieces, origins = [], []
+    pieces: list[str] = []
+    origins: list[int] = []
     for match in _PIECE.finditer(text):
         piece = match[0]
         if len(piece) > 1 and piece[0] == "\\":
