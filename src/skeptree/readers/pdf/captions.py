@@ -12,7 +12,7 @@ from skeptree.readers.pdf.vocabulary import FIGURE_WORD, TABLE_WORD, ends_senten
 _NUMBER = r"(?:[A-Z][.-]?)?\d{1,3}(?:[.-]\d{1,2}(?!\d))?[a-z]?|[IVXL]{1,6}|[A-Z]"
 _PREFIX = r"(?i:supplementa(?:ry|l)|suppl?\.|extended data|online|appendix(?: \w{1,2})?)[ —–-]"
 _LABEL = re.compile(
-    rf"(?P<label>(?:{_PREFIX})?(?:{FIGURE_WORD}|(?P<table>{TABLE_WORD})) ?(?:{_NUMBER})(?:—figure supplement \d+)?"
+    rf"(?P<label>(?:{_PREFIX})?(?:{FIGURE_WORD}|(?P<table>{TABLE_WORD})|(?P<listing>Algorithm)) ?(?:{_NUMBER})(?:—figure supplement \d+)?"
     rf"|S\d+ (?:Fig|(?P<listed>Table)))(?![\w—]|\.\d)\s*(?P<stop>[.:|—–：]|- )?\s*(?P<rest>.*)"
 )
 _CONTINUED = re.compile(r"(?i)\W*cont(inued|inuação|inuación|\.|’d)|.{0,200}\(cont(inued|\.)\)")
@@ -22,13 +22,14 @@ _CONTINUED = re.compile(r"(?i)\W*cont(inued|inuação|inuación|\.|’d)|.{0,200
 class Float:
     """A caption, and the figure or table that belongs to it."""
 
-    kind: Literal["figure", "table"]
+    kind: Literal["figure", "table", "algorithm"]
     label: str
     caption: list[Line]
     continued: bool
     area: Rect | None = None
     words: list[Word] = field(default_factory=list)  # inside the area
     lines: list[Line] = field(default_factory=list)
+    marks: list[Rect] = field(default_factory=list)
     notes: list[Line] = field(default_factory=list)  # under a table
 
 
@@ -44,7 +45,13 @@ def find_captions(page: Page, body: Body) -> list[Float]:
         ):
             lines = _grow(line, page, body, bare=not match["rest"])
             taken.update(lines)
-            kind: Literal["figure", "table"] = "table" if match["table"] or match["listed"] else "figure"
+            kind: Literal["figure", "table", "algorithm"] = (
+                "table"
+                if match["table"] or match["listed"]
+                else "algorithm"
+                if match["listing"]
+                else "figure"
+            )
             float_ = Float(kind, match["label"], merge_rows(lines), bool(_CONTINUED.match(match["rest"])))
             if floats and _translates(float_, floats[-1]):
                 floats[-1].caption += float_.caption
@@ -63,6 +70,11 @@ def _translates(second: Float, first: Float) -> bool:
 def _is_caption(match: re.Match[str], line: Line, before: Line | None, body: Body) -> bool:
     """Tells "Table 2. Results" from "Table 2 shows" and from a sentence that ends "in / Table 2." """
     rest, first = match["rest"], line.words[0]
+    if match["listing"]:
+        return any(
+            mark.is_rule and 0 < line.base - mark.y0 < 1.8 * line.size and mark.shared_width(line) > 0
+            for mark in line.page.marks
+        )
     styled = first.font != line.font or first.font.bold or not body.fits(line)
     if not match["stop"] and rest and not (_CONTINUED.match(rest) or rest[0].isupper() or rest[0] > "\u2e80"):
         return first.font.bold and not line.font.bold and not body.fits(line) and rest[0] in "(0123456789"

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 import pypdfium2.raw as pdfium
 
-from skeptree.readers.pdf.fonts import UNKNOWN, decode, describe_font
+from skeptree.readers.pdf.fonts import GREEK, UNKNOWN, decode, describe_font
 from skeptree.readers.pdf.model import Font, Word
 
 _ACCENTS = dict(
@@ -113,6 +113,8 @@ class Characters:
 
     def _text(self, run: Run, start: int, stop: int) -> str:
         text = self._codes[start:stop]
+        if run.font.opaque and text in ("b", "c", "h", "m", "r") and self._descends(run, start):
+            return text.translate(GREEK)
         plain = text.isascii() and text.isprintable() and not run.font.maths
         if (
             plain
@@ -133,6 +135,13 @@ class Characters:
             return "-"
         text = decode(ord(code), bool(_unmapped_at(self._address, index)), run.font)
         return self._by_shape(run, index) if text == UNKNOWN and "CMMI" in run.font.name else text
+
+    def _descends(self, run: Run, index: int) -> bool:
+        """Greek fonts keep β, χ, η, μ and ρ under Latin letters that never reach below the line."""
+        left, right, bottom, top, x, y = (ctypes.c_double() for _ in range(6))
+        pdfium.FPDFText_GetCharBox(self._page, index, left, right, bottom, top)
+        pdfium.FPDFText_GetCharOrigin(self._page, index, x, y)
+        return bool(run.font.name) and run.angle == 0 and y.value - bottom.value > 0.12 * run.size
 
     def _by_shape(self, run: Run, index: int) -> str:
         """Reprinting loses the names of the decimal point and the slash of TeX's italics, but not their shapes."""

@@ -97,7 +97,12 @@ def _split(lines: list[Line], lane: Rect, grid: Grid) -> list[Column]:
             columns[-1].lines += band
         else:
             columns.append(Column(lane, band))
-    return columns
+    if len(columns) == 1:
+        return columns
+    # What spans these columns may have others of its own.
+    return [
+        part for c in columns for part in (_split(c.lines, lane, Grid([], [])) if c.lane is lane else [c])
+    ]
 
 
 def _is_text(band: list[Line]) -> bool:
@@ -111,17 +116,29 @@ def _sides(lines: list[Line], gutter: float) -> tuple[list[Line], list[Line]]:
 
 def _depth(left: list[Line], right: list[Line]) -> int:
     """How many lines of text stand side by side."""
-    if not left or not right or bounds(left).shared_height(bounds(right)) <= 0:
+    if len(left) < 2 or len(right) < 2:
         return 0
-    counts = sorted(sum(line.is_wordy for line in side) for side in (left, right))
-    return counts[0] if counts[1] >= 3 else 0
+    fewer, more = sorted(sum(line.is_wordy for line in side) for side in (left, right))
+    if more < 3 or not _are_level(left, right):
+        return 0
+    if fewer >= 2 or len(left) < 3:
+        return fewer
+    drawn = sorted([(line.order, 0) for line in left] + [(line.order, 1) for line in right])
+    switches = sum(a[1] != b[1] for a, b in pairwise(drawn))
+    return 2 if switches <= 4 else fewer  # keywords beside an abstract, and not the labels of a list
+
+
+def _are_level(left: list[Line], right: list[Line]) -> bool:
+    tops, bottoms = zip(
+        *((min(x.y0 for x in side), max(x.y1 for x in side)) for side in (left, right)), strict=True
+    )
+    return bool(max(tops) < min(bottoms))
 
 
 def _gutter(lines: list[Line], usual: list[float]) -> float | None:
-    wordy = [line for line in lines if line.is_wordy]
-    first_end = min((line.x1 for line in wordy), default=0)
-    starts = Counter(round(line.x0) for line in wordy if line.x0 > first_end)
-    candidates = [x - 2.0 for x, count in starts.most_common(6) if count >= 2] + usual
+    first_end = min((line.x1 for line in lines if len(line.text) > 8), default=0)
+    starts = Counter(round(line.x0) for line in lines if line.is_wordy and line.x0 > first_end)
+    candidates = {x - 2.0 for x, count in starts.most_common(4) if count >= 2}.union(usual)
     scores = {
         x: sum(_depth(*_sides(band, x)) for across, band in _bands(lines, x) if not across) + 2 * (x in usual)
         for x in sorted(candidates)

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 from skeptree.readers.pdf.captions import Float
 from skeptree.readers.pdf.model import Body, Line, Page, Rect, Word, bounds, same_size
@@ -22,6 +22,10 @@ class _Find:
 
 def place_floats(floats: dict[Page, list[Float]], body: Body) -> None:
     prose = {page: _prose(page, body) for page, found in floats.items() if found}
+    for page, found in floats.items():
+        for float_ in found:
+            if float_.kind == "algorithm" and (area := _between_rules(float_, page)):
+                _claim(float_, area, page, body)
     for kind, habit in (("table", _DOWN), ("figure", _UP)):
         wanted = [(page, f) for page, found in floats.items() for f in found if f.kind == kind]
         # Between two floats a caption could belong to either, so those that leave no doubt set the rule.
@@ -37,6 +41,9 @@ def place_floats(floats: dict[Page, list[Float]], body: Body) -> None:
         for page, float_ in wanted:
             if not float_.area and kind == "figure" and (area := _alongside(float_, page, prose[page])):
                 _claim(float_, area, page, body)
+
+    for page, found in floats.items():
+        found += _uncaptioned(page, body)
 
 
 def _prose(page: Page, body: Body) -> set[Line]:
@@ -189,15 +196,62 @@ def _last_rule(items: list[Rect], caption: Rect, side: int, prose: set[Line]) ->
     """The index of the rule that closes the table: the farthest one as wide as its first."""
     first, last, paragraphs, reach = None, -1, 0, caption
     for index, item in enumerate(items):
-        paragraphs += item in prose
+        paragraphs += item in prose and (first is None or item.width > 0.7 * first.width)
         if paragraphs > (6 if first else 0) or _distance(reach, item, side) > 45:
             break
         if _is_mark(item) and item.is_rule and item.width > 60:
-            first = first if first and first.width > item.width - 6 else item
-            if abs(item.x0 - first.x0) < 6 and abs(item.x1 - first.x1) < 6:
-                last, paragraphs = (index if item is not first else last), 0
+            if first and _same_width(first, item):
+                last, paragraphs = index, 0
+            elif first is None or (last < 0 and item.width > first.width):
+                first = item
+            elif item.width > first.width and _distance(items[last], item, side) > 20:
+                break
         reach = bounds([reach, item])
     return last
+
+
+def _same_width(a: Rect, b: Rect) -> bool:
+    return abs(a.x0 - b.x0) < 6 and abs(a.x1 - b.x1) < 6
+
+
+def _uncaptioned(page: Page, body: Body) -> list[Float]:
+    """Ruled tables with no caption, such as the second page of a long one."""
+    rules = sorted((m for m in page.marks if m.is_rule and m.width > 100), key=lambda rule: rule.y0)
+    uprights = [mark for mark in page.marks if mark.width <= 4 and mark.height > 8]
+    found = []
+    while len(rules) >= 3:
+        alike = [rule for rule in rules if _same_width(rule, rules[0])]
+        rules = [rule for rule in rules if rule not in alike]
+        bands = [bounds(pair) for pair in pairwise(alike) if pair[1].y0 - pair[0].y0 > 5]
+        for tabular, group in groupby(bands, lambda band: _holds_cells(band, page, uprights)):
+            if tabular and len(run := list(group)) >= 2:
+                found.append(Float("table", "", [], continued=True))
+                _claim(found[-1], bounds(run), page, body)
+    return [float_ for float_ in found if float_.lines]
+
+
+def _holds_cells(band: Rect, page: Page, uprights: list[Rect]) -> bool:
+    lines = [line for line in page.lines if band.holds(line)]
+    if not lines or any(line.shared_width(band) < line.width - 10 for line in lines):
+        return False
+    if any(
+        band.x0 + 10 < edge.x0 < band.x1 - 10 and edge.shared_height(band) > 0.7 * band.height
+        for edge in uprights
+    ):
+        return True
+    rows = len({round(line.base / 3) for line in lines})
+    return len(lines) >= 1.5 * rows and sum(line.is_wordy for line in lines) <= len(lines) / 2
+
+
+def _between_rules(float_: Float, page: Page) -> Rect | None:
+    caption = bounds(float_.caption)
+    below = (
+        m
+        for m in page.marks
+        if m.is_rule and m.y0 > caption.ymid and m.x0 < caption.x0 + 3 < caption.x1 < m.x1 + 6
+    )
+    rules = sorted(below, key=lambda rule: rule.y0)[:2]
+    return bounds(rules) if len(rules) == 2 and rules[0].y0 - caption.y1 < 12 else None
 
 
 def _alongside(float_: Float, page: Page, prose: set[Line]) -> Rect | None:
@@ -213,7 +267,12 @@ def _claim(float_: Float, area: Rect, page: Page, body: Body) -> None:
     float_.lines = [line for line in page.lines if area.holds(line)]
     float_.words = [word for word in page.words if area.holds(word)]
     page.words = [word for word in page.words if not area.holds(word)]
-    page.marks = [m for m in page.marks if float_.kind == "table" or not area.holds(m)]
+    float_.marks = [
+        mark
+        for mark in page.marks
+        if area.holds(mark) or (mark.width <= 4 and area.shared_height(mark) > 0 < area.shared_width(mark))
+    ]
+    page.marks = [mark for mark in page.marks if not area.holds(mark)]
     float_.notes = _notes(area, page, body)
     if float_.kind == "table" and float_.lines:
         float_.lines, framed = split_off_notes(float_.lines)

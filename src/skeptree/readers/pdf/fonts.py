@@ -20,7 +20,7 @@ _MATHS = re.compile(
 _MONO = re.compile(r"(?i:mono|courier|consol|NimbusMon|menlo|typewriter)|^(CM|SF|EC)\w?TT|xtt")
 _OPAQUE = re.compile(r"^$|^Adv|^(CIDFont\+)?[A-Z]{1,2}\d+(_\d+)?$|^TT[0-9A-F]{3}|^MSTT|^Type3|^font\d", re.I)
 _PI = re.compile(r"Math\w*-?Pi|AdvPi|Greek|MathPack", re.I)
-_BLOCK = re.compile(r"\+[0-9a-f]{2}$")
+_BLOCK = re.compile(r"\+[0-9a-f]{2}$")  # "Name+fb" holds the ligatures of "Name", under their right codes
 _FLAG_ITALIC, _FLAG_BOLD = 0x40, 0x40000
 
 
@@ -29,7 +29,7 @@ def _table(first: int, characters: str) -> dict[int, str]:
 
 
 # TeX's encodings, by character code. Publishers' fonts copy them under other names.
-_TEX_SYMBOLS = _table(0, "−·×∗÷⋄±∓⊕⊖⊗⊘⊙◯∘•≍≡⊆⊇≤≥⪯⪰∼≈⊂⊃≪≫≺≻←→↑↓↔↗↘≃⇐⇒⇑⇓⇔↖↙∝′∞∈∋△▽/↦∀∃¬∅ℜℑ⊤⊥ℵ") | _table(
+_TEX_SYMBOLS = _table(0, "−·×∗÷⋄±∓⊕⊖⊗⊘⊙◯∘•≍≡⊆⊇≤≥⪯⪰∼≈⊂⊃≪≫≺≻←→↑↓↔↗↘≃⇐⇒⇑⇓⇔↖↙∝′∞∈∋△▽\u0338↦∀∃¬∅ℜℑ⊤⊥ℵ") | _table(
     91, "∪∩⊎∧∨⊢⊣⌊⌋⌈⌉{}⟨⟩|‖↕⇕\\≀√⨿∇∫⊔⊓⊑⊒§†‡¶"
 )
 _TEX_ITALIC = (
@@ -51,6 +51,7 @@ _ADOBE_SYMBOL = (
     | _table(161, "ϒ′≤⁄∞ƒ♣♦♥♠↔←↑→↓°±″≥×∝∂•÷≠≡≈…")
     | {206: "∈", 213: "∏", 214: "√", 215: "⋅", 229: "∑", 242: "∫"}
 )
+GREEK = {code: letter for code, letter in _ADOBE_SYMBOL.items() if chr(code).isalpha() and code < 128}
 _WORD_SYMBOL = {0xF000 + code: character for code, character in _ADOBE_SYMBOL.items()}
 
 # A name, its encoding, and whether its characters are raw codes even where the PDF claims to map them.
@@ -106,19 +107,17 @@ def decode(code: int, unmapped: bool, font: Font) -> str:
 
 
 def doubt_symbol_fonts(words: list[Word]) -> None:
-    """Marks characters of fonts that draw symbols under the codes of letters, as in "p 5 .05" for "p = .05"."""
+    """Deals with fonts that draw symbols under the codes of letters, as in "p 5 .05" for "p = .05"."""
     spelling = {word.font.name for word in words if len(word.text) >= 3 and word.text.isalpha()}
-    silent = {font for font in {word.font for word in words} if font.name not in spelling}
-    pi = {font for font in silent if _PI.search(font.name)}
-    # "Name+fb" holds the ligatures of "Name", and "Name+20" its dashes: such fonts are mapped with care.
-    nameless = {font for font in silent if font.opaque and not font.maths and not _BLOCK.search(font.name)}
-    for word in words:
-        if word.font not in silent:
-            continue
-        if (repaired := word.text.translate(_PUBLISHER_SIGNS)) != word.text:
-            if word.font.opaque or word.font.maths:
-                word.text, word.doubtful = repaired, True
-        elif word.font in pi:
+    symbols = [word for word in words if word.font.name not in spelling]
+    greek = {word.font.name for word in symbols if word.font.opaque and word.text in tuple("βχημρ")}
+    for word in symbols:
+        font = word.font
+        if font.name in greek and not font.maths:
+            word.text = word.text.translate(GREEK)
+        elif (font.opaque or font.maths) and (repaired := word.text.translate(_PUBLISHER_SIGNS)) != word.text:
+            word.text, word.doubtful = repaired, True
+        elif _PI.search(font.name):
             word.doubtful |= word.text.isascii()
-        elif word.font in nameless:
+        elif font.opaque and not font.maths and not _BLOCK.search(font.name):
             word.doubtful |= bool(re.search(r"[A-Za-z¡-¯]|^[,.;:#$!]$", word.text))

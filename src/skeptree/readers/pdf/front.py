@@ -11,7 +11,7 @@ from skeptree.readers.pdf.paragraphs import Part
 _RUN_IN = re.compile(rf"({words.ABSTRACT.pattern})\s*(?P<stop>[.:—–：-]*)\s*", re.I)
 _NO_TITLE = re.compile(
     r"(?i)(original |research |review )+(article|paper)s?$|(journal|proceedings|transactions) o[fn] |arxiv:|running head"
-    r"|under review|published as|preprint|.*(\S@\S|https?:)"
+    r"|under review|published as|preprint\b.{0,25}$|.*(\S@\S|https?:)"
 )
 _FRONT_PAGES = 3
 
@@ -27,9 +27,9 @@ def mark_title(parts: list[Part], body: Body, stated: str) -> None:
     def prominence(part: Part) -> float:
         first, spelled = part.lines[0], words.letters(part.text)
         confirmed = len(spelled) > 15 and words.letters(stated).startswith(spelled)
-        brief = len(part.text.split()) < 3 and part.text.isascii()
-        low = first.base > 0.6 * part.page.height
-        return part.size * (1 + 0.1 * first.font.bold) * (1 + confirmed) * (0.6 if brief or low else 1)
+        brief = len(part.text) < 22 and len(part.text.split()) < 3 and part.text.isascii()
+        low = first.base > 0.6 * part.page.height or re.match(r"\d\.? ", part.text)
+        return part.size * (1 + 0.1 * first.font.bold) * (1 + confirmed) * (0.65 if brief or low else 1)
 
     title = max(candidates, key=prominence)
     if prominence(title) < 1.05 * body.size:
@@ -61,33 +61,53 @@ def _same_title(upper: Part, lower: Part) -> bool:
 
 def mark_front(parts: list[Part], body: Body) -> None:
     """Runs after headings are marked, and takes back those that are authors' names or parts of the abstract."""
-    if not parts:
-        return
     early = [p for p in parts if p.page.number < parts[0].page.number + _FRONT_PAGES and p.kind != "float"]
     opens = next((i for i, part in enumerate(early) if _opens_body(part)), None)
-    label = next((i for i, part in enumerate(early[:opens]) if _take_label(part)), None)
-    if label is not None:
-        start = label + (early[label].kind == "label")
-    else:
-        first_page = [part for part in early[:opens] if part.page is early[0].page]
-        start = next((i for i, part in enumerate(first_page) if _is_prose(part, body)), -1)
-        if start < 0:
-            _as_front(early[:opens] if opens is not None and len(first_page) == opens else _byline(early))
-            return
-        if opens is None and (early[start - 1].kind == "heading" or not _is_set_apart(early[start], body)):
-            _as_front(early[: start - (early[start - 1].kind == "heading")])
-            return
+    start = _labelled_abstract(early[:opens])
+    if start is None:
+        start = _unlabelled_abstract(early[:opens], body, sure=opens is not None)
+    if start is None:
+        _as_front(_byline(early, body))
+        return
     _as_front(early[:start])
-    end = start + _take_abstract(early[start:], body)
-    _take_keywords(early[end:], body)
+    end = start + _take_abstract(early[start:])
+    _take_keywords(early[end:])
     title = next((words.letters(part.text) for part in early if part.kind == "title"), None)
     for part in parts[:80]:  # APA style prints the title again above the text
         if part.kind == "heading" and words.letters(part.text) == title:
             part.kind = "front"
 
 
-def _byline(early: list[Part]) -> list[Part]:
-    return early[: next((i for i, part in enumerate(early) if part.kind == "title"), 0)]
+def _labelled_abstract(parts: list[Part]) -> int | None:
+    return next(
+        (index + (part.kind == "label") for index, part in enumerate(parts) if _take_label(part)), None
+    )
+
+
+def _unlabelled_abstract(parts: list[Part], body: Body, sure: bool) -> int | None:
+    """The first page's first long paragraph, if an introduction follows or its type sets it apart."""
+    for index, part in enumerate(parts):
+        if part.page is parts[0].page and _is_prose(part, body):
+            headed = index > 0 and parts[index - 1].kind == "heading"
+            return index if sure or (not headed and _is_set_apart(part, body)) else None
+    return None
+
+
+def _byline(parts: list[Part], body: Body) -> list[Part]:
+    """All that comes before the text of a paper with no abstract."""
+    title = next((index for index, part in enumerate(parts) if part.kind == "title"), None)
+    if title is None:
+        return []
+    for index, part in enumerate(parts[title + 1 :], title + 1):
+        if part.page is not parts[title].page or (
+            part.kind == "heading" and (_opens_body(part) or _is_section(part))
+        ):
+            return parts[:index]
+        if part.kind == "paragraph" and (
+            _is_prose(part, body) or (body.fits(part.lines[0]) and part.text.endswith("."))
+        ):
+            return parts[: index - (parts[index - 1].kind == "heading")]
+    return parts[:title]
 
 
 def _opens_body(part: Part) -> bool:
@@ -137,7 +157,7 @@ def _take_label(part: Part) -> bool:
     return True
 
 
-def _take_abstract(parts: list[Part], body: Body) -> int:
+def _take_abstract(parts: list[Part]) -> int:
     """Marks the abstract at the start of `parts`, and returns how many parts it covers."""
     structured = bool(parts) and parts[0].kind == "heading" and not _opens_body(parts[0])
     last: Part | None = None
@@ -170,7 +190,7 @@ def _continues(last: Part, part: Part) -> bool:
     return a.lane is b.lane and b.base - a.base < 3 * a.size and (same_measure or len(part.lines) == 1)
 
 
-def _take_keywords(parts: list[Part], body: Body) -> None:
+def _take_keywords(parts: list[Part]) -> None:
     for index, part in enumerate(parts[:8]):
         if words.KEYWORDS.match(part.text) and part.kind in ("heading", "paragraph"):
             _as_front(parts[index : index + 1 + (part.kind == "heading")])

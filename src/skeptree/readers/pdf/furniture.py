@@ -81,9 +81,10 @@ def _peel(rows: list[list[Line]], repeated: set[Line], paging: set[int], body: B
             found = row
         else:
             found = [line for line in row if line in repeated or (line in numbers and paged)]
-        dropped += found
         if sum(len(line.text) for line in found) < sum(len(line.text) for line in row) / 2:
+            dropped += found
             break
+        dropped += row if clear and depth == 0 else found
     lone = [
         row[0] for row in rows if len(row) == 1 and row[0].text.isdecimal()
     ]  # above a first page's imprint

@@ -14,7 +14,7 @@ _NUMBER = re.compile(
 )
 _NOT_A_HEADING = re.compile(
     r"(Theorem|Lemma|Proposition|Corollary|Definition|Remark|Proof|Example|Algorithm|Assumption|Listing)\s*(\d|[A-Z]\.?\d|\.|$)"
-    r"|.*(@|https?:|www\.| = )|[(\[•]|\W*(Insert|Received|Accepted)\b",
+    r"|.*(@|https?:|www\.| = |©)|[(\[•]|\d+: |\W*(Insert|Received|Accepted)\b",
     re.I,
 )
 
@@ -103,7 +103,12 @@ def _is_heading(heading: Heading, before: Part | None, after: Part | None, body:
     if any(emphasis(line) is None for line in part.lines):
         return False
     if heading.number and (not heading.number.isalpha() or text[len(heading.number)] == "."):
-        dotted = "." in heading.number and len(text) < 70 and heading.name[0].isupper()
+        dotted = (
+            "." in heading.number
+            and len(text) < 70
+            and heading.name[0].isupper()
+            and ". " not in heading.name
+        )
         return strong or ((set_apart or dotted) and not sentence)
     if not after:
         return larger and style.bold

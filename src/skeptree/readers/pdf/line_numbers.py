@@ -22,19 +22,54 @@ class _Strip:
 
 
 def lift_line_numbers(pages: list[Page]) -> None:
-    # Facing pages have their margins on opposite sides, so each half of the sheets is also judged alone.
-    found = {page: _counting_strips(page) for page in pages}
+    counting = {page: _counting_columns(page) for page in pages}
+    found = {page: [_strip(c) for c in counting[page] if _is_clear(c, page)] for page in pages}
     strips: dict[Page, list[_Strip]] = {page: [] for page in pages}
     for width in {round(page.width) for page in pages}:
         alike = [page for page in pages if round(page.width) == width]
-        for group in (alike, alike[::2], alike[1::2]):
+        for group in (alike, alike[::2], alike[1::2]):  # facing pages have their margins on opposite sides
             for strip in _margins(group, found):
                 for page in group:
                     strips[page].append(strip)
+    columns = {}
     for page in pages:
-        full = [strip for strip, count in found[page] if count >= 20 and _stands_apart(strip, page)]
-        columns = [_lift(strip, page) for strip in _united(strips[page] + full)]
-        _hand_over([column for column in columns if column], page)
+        full = [
+            _strip(c)
+            for c in counting[page]
+            if len(c) >= 20 and _is_clear(c, page) and _stands_apart(c[0], page)
+        ]
+        columns[page] = [column for strip in _united(strips[page] + full) if (column := _lift(strip, page))]
+    _lift_from_gutters(columns, counting)
+    for page in pages:
+        _hand_over(sorted(columns[page], key=lambda column: column[0].x0), page)
+
+
+def _lift_from_gutters(columns: dict[Page, list[list[Word]]], counting: dict[Page, list[list[Word]]]) -> None:
+    """Numbers between two columns are crossed by titles and floats, so they are known by their type instead."""
+    styles = {
+        (column[0].size, column[0].font) for found in columns.values() for column in found if len(column) > 2
+    }
+    for style in styles:
+        strips = _united(
+            [
+                _strip(column)
+                for page, found in counting.items()
+                for column in found
+                if (column[0].size, column[0].font) == style and _stands_apart(column[0], page)
+            ]
+        )
+        for page, lifted in columns.items():
+            values = {int(word.text) for column in lifted for word in column}
+            for strip in strips if values else ():
+                left = [
+                    w for w in page.words if (w.size, w.font) == style and _is_number(w) and strip.meets(w)
+                ]
+                if column := [
+                    w
+                    for w in left
+                    if int(w.text) not in values and min(values) - 80 < int(w.text) < max(values) + 80
+                ]:
+                    lifted.append(_take(column, page))
 
 
 def _is_number(word: Word) -> bool:
@@ -55,24 +90,27 @@ def _crossings(strip: _Strip, page: Page) -> int:
     return sum(not _is_number(w) and not w.turned for w in page.words if w.x0 < strip.x1 and strip.x0 < w.x1)
 
 
-def _counting_strips(page: Page) -> list[tuple[_Strip, int]]:
-    """Bands in which numbers count up the page and next to nothing else is printed."""
+def _strip(column: list[Word]) -> _Strip:
+    return _Strip(min(word.x0 for word in column), max(word.x1 for word in column))
+
+
+def _counting_columns(page: Page) -> list[list[Word]]:
+    """Numbers that stand one under another and count up."""
     _mend_digits(page)
-    numbers = [word for word in page.words if _is_number(word)]
+    numbers = sorted(filter(_is_number, page.words), key=lambda word: word.base)
     edges = Counter((side, round(x / 3)) for word in numbers for side, x in enumerate((word.x0, word.x1)))
-    strips = []
-    for (side, edge), count in edges.items():
-        if count < 3:
-            continue
-        column = sorted(
-            (w for w in numbers if abs((w.x1 if side else w.x0) - 3 * edge) < 3), key=lambda w: w.base
-        )
+    columns = []
+    for side, edge in (place for place, count in edges.items() if count >= 2):
+        column = [word for word in numbers if abs((word.x1 if side else word.x0) - 3 * edge) < 3]
         steps = Counter(int(b.text) - int(a.text) for a, b in pairwise(column))
-        strip = _Strip(min(word.x0 for word in column), max(word.x1 for word in column))
-        rising = max(steps[step] for step in _STEPS) >= max(2, 0.6 * steps.total())
-        if rising and _crossings(strip, page) <= 0.2 * count and not _is_ruled(column, page):
-            strips.append((strip, count))
-    return strips
+        if max(steps[step] for step in _STEPS) >= max(2, 0.6 * steps.total()) and column not in columns:
+            columns.append(column)
+    return columns
+
+
+def _is_clear(column: list[Word], page: Page) -> bool:
+    """Next to nothing else is printed in the band where they stand."""
+    return _crossings(_strip(column), page) <= 0.2 * len(column) and not _is_ruled(column, page)
 
 
 def _mend_digits(page: Page) -> None:
@@ -94,20 +132,20 @@ def _is_ruled(column: list[Word], page: Page) -> bool:
     return sum(mark.is_rule and mark.x0 < middle.xmid < mark.x1 for mark in page.marks) >= 3
 
 
-def _margins(group: list[Page], found: dict[Page, list[tuple[_Strip, int]]]) -> list[_Strip]:
+def _margins(group: list[Page], found: dict[Page, list[_Strip]]) -> list[_Strip]:
     """Numbered references and listings stand where other pages have text. Line numbers do not."""
     margins = []
-    for strip in _united([strip for page in group for strip, _ in found[page]]):
-        counted = {p for p in group if any(s.x0 < strip.x1 and strip.x0 < s.x1 for s, _ in found[p])}
+    for strip in _united([strip for page in group for strip in found[page]]):
+        counted = {p for p in group if any(s.x0 < strip.x1 and strip.x0 < s.x1 for s in found[p])}
         if len(counted) > sum(_crossings(strip, page) >= 3 for page in group if page not in counted):
             margins.append(strip)
     return margins
 
 
-def _stands_apart(strip: _Strip, page: Page) -> bool:
-    """For a few numbered pages in a long file: the numbers are not in the type of the text."""
-    styles = Counter((word.size, word.font) for word in page.words)
-    return all((w.size, w.font) != styles.most_common(1)[0][0] for w in page.words if strip.meets(w))
+def _stands_apart(number: Word, page: Page) -> bool:
+    """Its type is used for little but numbers."""
+    alike = [word for word in page.words if word.size == number.size and word.font == number.font]
+    return sum(map(_is_number, alike)) >= 0.5 * len(alike)
 
 
 def _lift(strip: _Strip, page: Page) -> list[Word]:
@@ -115,6 +153,10 @@ def _lift(strip: _Strip, page: Page) -> list[Word]:
     if _crossings(strip, page) >= 3:  # a wide table reaches into the margin, and keeps its own numbers
         values = {int(word.text) for word in numbers}
         numbers = [w for w in numbers if {int(w.text) + s * d for s in (1, 5) for d in (1, -1)} & values]
+    return _take(numbers, page)
+
+
+def _take(numbers: list[Word], page: Page) -> list[Word]:
     lifted = set(numbers)
     page.words = [word for word in page.words if word not in lifted]
     return sorted(numbers, key=lambda word: word.base)

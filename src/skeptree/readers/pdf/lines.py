@@ -1,11 +1,13 @@
 """Joins words into lines, and spells a line with its spaces, superscripts and subscripts."""
 
 import re
+import unicodedata
 from itertools import pairwise
 
 from skeptree.readers.pdf.model import Font, Line, Page, Rect, Word, bounds
 
 _WIDEST_SPACE = 1.3  # of the font size
+_NOT = "\u0338"
 _RAISED = str.maketrans("0123456789+-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻")
 _LOWERED = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 _NUMERAL = re.compile(r"[\d+\-−–, ]+")
@@ -14,7 +16,7 @@ _NEEDS_NO_SIGN = re.compile(r"st|nd|rd|th|[^\w]+")
 
 def build_lines(page: Page) -> None:
     """Lines end at wide gaps, so none crosses from one column or cell into the next. Turned words stay out."""
-    upright = [word for word in page.words if not word.turned]
+    upright = _negated([word for word in page.words if not word.turned])
     _lower_drop_caps(upright)
     groups: list[list[Word]] = []
     anchor, right = None, 0.0
@@ -42,6 +44,15 @@ def _follows(word: Word, anchor: Word, right: float) -> bool:
     back = 3 if word.size < 0.9 * anchor.size else 0.8  # a subscript returns to stand under a superscript
     near = -back * size < word.x0 - right < _WIDEST_SPACE * size
     return near and (rise < 0.55 * size or (rise < size and (_floats(word) or _floats(anchor))))
+
+
+def _negated(words: list[Word]) -> list[Word]:
+    """TeX draws "≠" as a slash and then "="; read apart, they would say the opposite."""
+    for slash, sign in pairwise(words):
+        if slash.text[-1:] == _NOT:
+            sign.text = unicodedata.normalize("NFC", sign.text[0] + _NOT) + sign.text[1:]
+            slash.text, sign.spaced = slash.text[:-1], slash.spaced
+    return [word for word in words if word.text]
 
 
 def _lower_drop_caps(words: list[Word]) -> None:

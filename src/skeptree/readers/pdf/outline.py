@@ -109,12 +109,10 @@ def _mark_appendices(headings: list[Heading]) -> None:
     inside = after_references = False
     for heading in headings:
         name = heading.name
-        if words.REFERENCES.fullmatch(name):
+        if words.REFERENCES.fullmatch(name) and heading.part.level == 1:
             after_references, inside = True, False
         elif heading.part.level == 1:
             main = is_standard(name) and not heading.number.isalpha()
             lettered = heading.number.isalpha() and inside
-            inside = bool(
-                words.APPENDIX.match(heading.part.text) or lettered or (after_references and not main)
-            )
+            inside = bool(words.APPENDIX.match(name) or lettered or (after_references and not main))
         heading.part.appendix = inside

@@ -16,6 +16,7 @@ import pypdfium2.raw as pdfium
 from skeptree.errors import InputError
 from skeptree.paper.pdfium_lock import PDFIUM
 from skeptree.readers.pdf import ocr
+from skeptree.readers.pdf.characters import Run
 from skeptree.readers.pdf.marks import find_marks
 from skeptree.readers.pdf.model import Page, Word
 from skeptree.readers.pdf.visibility import Canvas, hidden_words, list_hidden
@@ -26,6 +27,7 @@ MOST_PAGES = 1000
 _SCAN_DPI = 300
 _SCAN_SIDE = 4200  # pixels
 _STAMP = 250  # characters: a library's stamp on a scan, but not a page of text
+_LAYER = 20  # words
 _WORKERS = min(8, os.cpu_count() or 1)
 
 
@@ -126,6 +128,7 @@ def _collect(waiting: deque[tuple[int, Future[None]]], leave: int, source: Sourc
 
 
 def _read_page(pdf: pypdfium2.PdfDocument, number: int) -> tuple[Page, ocr.Scan | None, int]:
+    """The page, its image if that is still to be read, and how many things it draws."""
     source = pdf[number - 1]
     try:
         page, runs = read_runs(source, number)
@@ -133,41 +136,44 @@ def _read_page(pdf: pypdfium2.PdfDocument, number: int) -> tuple[Page, ocr.Scan 
             raise pypdfium2.PdfiumError("The page has no area.")
         canvas = Canvas(source, page)
         hidden = hidden_words(runs, canvas)
-        words = [word for run in runs for word in run.words]
-        page.words = [word for word in words if word not in hidden]
+        page.words = [word for run in runs for word in run.words if word not in hidden]
         page.marks = find_marks(canvas.background, canvas.scale)
-        scan = None
-        if _is_image(page, canvas, len(hidden)) or _is_garbled(page.words):
-            layer = [word for word in words if word in hidden]
-            if not ocr.has_tesseract() and len(inked := ocr.inked_words(layer, canvas)) > len(layer) / 2:
-                hidden = {word: hidden[word] for word in set(layer) - set(inked)}
-                page.words, page.scanned = [word for word in words if word not in hidden], True
-                ocr.find_scan_marks(page, canvas.background, canvas.scale)
-            else:
-                scale = min(_SCAN_DPI / 72, _SCAN_SIDE / max(page.width, page.height))
-                shown = [run for run in runs if not any(word in hidden for word in run.words)]
-                scan = ocr.Scan(page, canvas.draw(shown, scale=scale), scale, layer)
-                page.words = [] if _is_garbled(page.words) else page.words
-                if ocr.has_tesseract() and len(layer) > _STAMP / 5:
-                    hidden = {}  # they are listed once the image has been read
-                else:
-                    scan.layer = []
+        scan = _scan(canvas, runs, hidden) if _needs_ocr(page, canvas, len(hidden)) else None
         page.hidden = list_hidden(canvas.as_written(runs), hidden, number) if hidden else []
         return page, scan, canvas.objects
     finally:
         source.close()
 
 
-def _is_image(page: Page, canvas: Canvas, hidden: int) -> bool:
-    """A scan, or text that was turned into outlines; not a page that holds one large figure."""
-    text = " ".join(word.text for word in page.words)
+def _scan(canvas: Canvas, runs: list[Run], hidden: dict[Word, str]) -> ocr.Scan | None:
+    """Takes out of `hidden` what is, or may yet prove to be, the text layer of a scan."""
+    page = canvas.page
+    layer = [word for word in canvas.as_written(runs) if word in hidden]
+    shown = [run for run in runs if not any(word in hidden for word in run.words)]
+    if len(layer) < _LAYER:
+        layer = []
+    elif not ocr.has_tesseract():
+        inked = ocr.inked_words(layer, canvas)
+        if len(inked) > len(layer) / 2:
+            for word in inked:
+                del hidden[word]
+            page.words, page.scanned = page.words + inked, True
+            ocr.find_scan_marks(page, canvas.background, canvas.scale)
+            return None
+    else:
+        hidden.clear()
+    page.words = [word for word in page.words if not word.doubtful]
+    scale = min(_SCAN_DPI / 72, _SCAN_SIDE / max(page.width, page.height))
+    return ocr.Scan(page, canvas.draw(shown, scale=scale), scale, layer)
+
+
+def _needs_ocr(page: Page, canvas: Canvas, hidden: int) -> bool:
+    """A scan, text turned into outlines or garbled text; not a page that holds one large figure."""
+    text = " ".join(word.text for word in page.words if not word.doubtful)
     if len(text) > max(_STAMP, hidden) or re.search(rf"{CAPTION_WORD} ?\w?\d", text):
         return False
-    return bool(page.marks) and (canvas.pictured > 0.55 or (not text and len(page.marks) > 3))
-
-
-def _is_garbled(words: list[Word]) -> bool:
-    return len(words) > 20 and sum(word.doubtful for word in words) > len(words) / 2
+    garbled = sum(len(word.text) for word in page.words if word.doubtful) > _STAMP
+    return garbled or (bool(page.marks) and (canvas.pictured > 0.5 or (not text and len(page.marks) > 3)))
 
 
 def _lost(path: Path, empty: list[int]) -> list[int]:

@@ -1,6 +1,8 @@
 """From a file to a `Paper`: the steps of the layout, in order."""
 
+import re
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from skeptree.errors import InputError
@@ -11,7 +13,7 @@ from skeptree.readers.pdf.captions import Float, find_captions
 from skeptree.readers.pdf.columns import Grid, find_grids, split_columns
 from skeptree.readers.pdf.floats import place_floats
 from skeptree.readers.pdf.flow import join_broken, mark_footnotes
-from skeptree.readers.pdf.fonts import doubt_symbol_fonts
+from skeptree.readers.pdf.fonts import UNKNOWN, doubt_symbol_fonts
 from skeptree.readers.pdf.front import mark_front, mark_title
 from skeptree.readers.pdf.furniture import drop_furniture
 from skeptree.readers.pdf.headings import mark_headings
@@ -25,6 +27,7 @@ from skeptree.readers.pdf.references import split_references
 from skeptree.readers.pdf.spelling import Speller, mend_ligatures
 from skeptree.readers.pdf.tables import table_cells
 
+_TITLE_NOTE = re.compile(r"(?:[*∗†‡⋆☆,¹²³ ]|\^[a-z]\)){1,8}$")
 _PADDING = 3  # points around a figure
 
 
@@ -39,7 +42,7 @@ def read_pdf(path: Path) -> Paper:
         raise InputError(
             f"{path.name} has no text that can be read." + "".join(f" {gap}" for gap in gaps[:1])
         )
-    title = next((writer.text(part.lines).rstrip("*∗†‡⋆ ") for part in parts if part.kind == "title"), "")
+    title = next((_TITLE_NOTE.sub("", writer.text(part.lines)) for part in parts if part.kind == "title"), "")
     document = describe(path, "pdf", pages=source.count, scanned=any(p.scanned and p.lines for p in pages))
     blocks = (block for part in parts for block in _blocks(part, writer))
     return assemble(
@@ -74,20 +77,24 @@ def _find_parts(source: Source) -> list[Part]:
 
 
 def _page_parts(page: Page, floats: list[Float], grid: Grid, body: Body) -> list[Part]:
-    columns = split_columns(page.lines, grid)
-    parts = [part for c in columns for part in split_paragraphs(merge_rows(c.lines, c.lane), body)]
+    # A wide picture under the title parts the authors from the columns below it.
+    teasers = [f for f in floats if f.caption and page.number == 1]
+    walls = [replace(f.caption[0], x0=f.area.x0, x1=f.area.x1) for f in teasers if f.area]
+    parts: list[Part] = []
+    for column in split_columns(page.lines + walls, grid):
+        parts += split_paragraphs(merge_rows([x for x in column.lines if x not in walls], column.lane), body)
     for float_ in floats:
-        caption = float_.caption[0]
-        above = [
-            i
-            for i, p in enumerate(parts)
-            if p.lines[0].base < caption.base and p.lines[0].lane.shared_width(caption) > 0
-        ]
-        left = [i for i, p in enumerate(parts) if p.lines[0].x1 < caption.lane.x0]
-        parts.insert(max(above + left, default=-1) + 1, Part(float_.caption, "float", float_=float_))
+        lines = float_.caption or float_.lines
+        earlier = (index for index, part in enumerate(parts) if _precedes(part.lines[0], lines[0]))
+        parts.insert(max(earlier, default=-1) + 1, Part(lines, "float", float_=float_))
     if turned := turned_lines(page.words, page):
         parts.append(Part(turned, "turned"))
     return parts
+
+
+def _precedes(line: Line, other: Line) -> bool:
+    above = line.base < other.base and line.lane.shared_width(other) > 0
+    return above or line.x1 < other.lane.x0
 
 
 def _blocks(part: Part, writer: Writer) -> Iterator[Block]:
@@ -114,16 +121,17 @@ def _labels(lines: list[Line], writer: Writer) -> Block:
 
 def _float_blocks(float_: Float, page: Page, writer: Writer) -> Iterator[Block]:
     caption, area = writer.block("caption", float_.caption), float_.area
-    if not float_.continued:
+    if not float_.continued and float_.kind != "algorithm":
         caption.caption_of, caption.label = float_.kind, float_.label
         if area:
             padded = Rect(area.x0 - _PADDING, area.y0 - _PADDING, area.x1 + _PADDING, area.y1 + _PADDING)
             caption.figure_box = page.box(padded)
     yield caption
-    lines = float_.lines + turned_lines(float_.words, page)
-    if lines:
-        yield (
-            writer.table(table_cells(lines, page.marks)) if float_.kind == "table" else _labels(lines, writer)
-        )
-    if float_.notes:
-        yield writer.block("footnote", merge_rows(float_.notes))
+    lines = [x for x in float_.lines + turned_lines(float_.words, page) if x.text.strip(UNKNOWN + " ")]
+    if lines and float_.kind == "algorithm":
+        yield writer.block("code", merge_rows(lines))
+    elif lines and float_.kind == "table":
+        yield writer.table(table_cells(lines, float_.marks))
+    elif lines:
+        yield _labels(lines, writer)
+    yield writer.block("footnote", merge_rows(float_.notes))

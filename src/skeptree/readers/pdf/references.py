@@ -16,11 +16,7 @@ _TEXT = ("paragraph", "table", "equation", "code")
 
 
 def split_references(parts: list[Part], body: Body) -> list[Part]:
-    starts = {
-        i + 1
-        for i, p in enumerate(parts)
-        if p.kind == "heading" and REFERENCES.fullmatch(section_name(p.text))
-    }
+    starts = {i + 1 for i, p in enumerate(parts) if _heads_list(p)}
     starts = starts or _unheaded(parts)
     result: list[Part] = []
     index = 0
@@ -35,6 +31,14 @@ def split_references(parts: list[Part], body: Body) -> list[Part]:
         result += [part for part in parts[index:end] if part.kind not in _TEXT]
         index = end
     return result
+
+
+def _heads_list(part: Part) -> bool:
+    return (
+        part.kind == "heading"
+        and part.level == 1
+        and REFERENCES.fullmatch(section_name(part.text)) is not None
+    )
 
 
 def _number(line: Line) -> int | None:

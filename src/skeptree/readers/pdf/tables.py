@@ -14,7 +14,7 @@ _FIGURES = re.compile(r"[^A-Za-z]*")
 
 def table_cells(lines: list[Line], marks: list[Rect]) -> list[list[Cell]]:
     area = bounds(lines)
-    uprights = [m for m in marks if m.width <= 4 and m.height > 6 and area.holds(m)]
+    uprights = [m for m in marks if m.width <= 4 and m.height > 6 and area.x0 < m.x0 < area.x1]
     rules = [m for m in marks if m.is_rule and m.shared_width(area) > 0 and area.y0 < m.ymid < area.y1]
     rows = [split_row(row, uprights) for row in merge_rows(lines)]
     columns = _columns(rows)

@@ -91,7 +91,14 @@ class Canvas:
 
     def core(self, word: Word) -> tuple[slice, slice]:
         """The pixels that the word's own letters fill, clear of the lines above and below."""
-        if word.turned or word.font.maths or not any(map(str.isalnum, word.text)) or word.text in "ˆˇ":
+        hangs = word.y1 - word.base > word.size  # a tall bracket, whatever letter its font calls it
+        if (
+            word.turned
+            or word.font.maths
+            or hangs
+            or word.text in "ˆˇ"
+            or not any(map(str.isalnum, word.text))
+        ):
             return self.area(word.x0, word.y0, word.x1, word.y1)
         inset = 1 if word.x1 - word.x0 > 4 else 0
         return self.area(word.x0 + inset, word.base - 0.5 * word.size, word.x1 - inset, word.base - 0.5)
