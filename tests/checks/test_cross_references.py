@@ -1,4 +1,6 @@
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from skeptree.methods.checks.lint import lint_paper, lint_skipped
 from skeptree.paper import Block
@@ -116,3 +118,50 @@ def test_leftovers_are_found(text, title):
 )
 def test_lookalikes_are_not_leftovers(block):
     assert titles(block) == []
+
+
+PIECES = [
+    "Figure ",
+    "Tables ",
+    "Fig.",
+    "S",
+    "IV",
+    "[",
+    "]",
+    "(",
+    ")",
+    "1",
+    "0",
+    "9" * 30,
+    ".",
+    ", ",
+    "-",
+    " and ",
+]
+PIECES += [
+    "t(",
+    "F(1,",
+    "χ²",
+    "r(2)",
+    "z",
+    " = ",
+    " < ",
+    ", p = .",
+    "e-",
+    "??",
+    "TODO",
+    "$",
+    "\n",
+    "⁴",
+    "Alpha",
+    " ",
+]
+
+
+@settings(derandomize=True, max_examples=150, deadline=None)
+@given(st.lists(st.sampled_from(PIECES), max_size=25).map("".join), st.sampled_from([NUMBERED, NAMED]))
+def test_no_text_breaks_lint_and_every_quote_is_the_papers_own(text, entries):
+    paper = paper_of(f"{NAMES_CITED} See [1-4].", text, caption(f"Figure {text}"), *FLOATS, *entries)
+    for finding in lint_paper(paper):
+        assert finding.evidence
+        assert all(quote.quote in paper.passage(quote.passage).text for quote in finding.evidence)

@@ -93,6 +93,7 @@ def test_a_changed_decision_is_major(result, severity):
     "text",
     [
         "It held, t(28) = 2.0, p = .05.",
+        "It held, t(28) < -2.5, p < .05.",
         "It held, t(28) = 9.10, p = .000.",
         "It held, t(28) = 9.10, p < .05.",
         "It held, t(280) = 19.10, p = 2.2e-16.",

@@ -37,7 +37,7 @@ _CONCLUSION = re.compile(r"conclu|summary|discussion", re.IGNORECASE)
 
 
 class Conflict(BaseModel):
-    evidence: list[str] = Field(description="2-4 ids: the statement, then what conflicts with it")
+    evidence: list[str] = Field(description="ids: the statement, then what conflicts with it")
     claim: str
     printed: str = Field(description='such as "7.5"')
     formula: str = Field(description='such as "(86.3 - 80.1) / 80.1 * 100"')

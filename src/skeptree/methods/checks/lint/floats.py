@@ -92,8 +92,12 @@ def _possible_captions(paper: Paper) -> Iterator[Label]:
 
 def _is_anothers(text: str, mention: Mention) -> bool:
     before = text[max(0, mention.start - 20) : mention.start]
-    last = max(m.end for m in mentions(text) if m.start == mention.start)
-    is_word = re.match(r"(?:tab\b|tables? I\b|figures? I\b|\w+ ?[(\[:-])", text[mention.start :])
+    last = mention.start + max(
+        m.end for m in mentions(text[mention.start : mention.end + 100]) if not m.start
+    )
+    is_word = re.match(
+        r"(?:tab\b|tables? I\b|figures? I\b|\w+ ?[(\[:-])", text[mention.start : mention.end + 1]
+    )
     return bool(is_word or _ANOTHERS_BEFORE.search(before) or _ANOTHERS_AFTER.match(text, last))
 
 

@@ -51,7 +51,7 @@ class _Mismatch:
         if family in _SIGNED and self.allowance.one_sided:
             computed += f" ({self.computed / 2:.3g} one-sided)"
         reported = "it as not significant" if p.printed == "ns" else f"p {p.relation} {p.printed}"
-        return f"{name} {statistic.relation} {statistic.printed} gives {computed}, but the paper reports {reported}"
+        return f"{name} {statistic.printed} gives {computed}, but the paper reports {reported}"
 
 
 def findings(paper: Paper) -> Iterator[Finding]:

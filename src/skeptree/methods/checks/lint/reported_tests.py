@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from typing import Literal
 
@@ -50,13 +50,13 @@ _HEADS: dict[Family, str] = {
     "F": r"F(?:[12]?\s*[(\[]\s*(?P<a>[\d.]+\s*[,;/]\s*[\d.,]+)\s*[)\]]"
     r"|\s?(?P<sub>[\d.]+\s?,\s?[\d.]+))?",
     "χ²": r"(?:(?:Δ?χ|[Xx]|[vcw](?=\s?2\s?\()|[Cc]hi)\s?(?:(?P<before>\d+)\^2|\^?\s?2\s?(?P<sub>\d+)?)"
-    r"|χ(?P<glued>\d+2)|[Cc]hi[- ]?squared?)"
+    r"|χ(?P<glued>[1-9]\d*2)|[Cc]hi[- ]?squared?)"
     rf"(?:\s*[(\[]\s*(?:{_NAMED_DF}?(?P<a>\d+)\s*(?:[,;]\s*(?:[Nn]\s*=\s*)?[\d, ]+)?"
     r"|[Nn]\s*=\s*[\d,]+)[)\]])?",
     "r": rf"r(?:\s*[(\[]\s*{_NAMED_DF}?(?P<a>{_DF})\s*[)\]]|(?P<sub>\d\d+))?",
     "z": r"[zZ](?:-(?:score|value|statistic))?",
 }
-_STATISTIC = rf"\s*(?P<relation>[=<>])\s*[-+]?\s?(?P<statistic>{_NUMBER})"
+_STATISTIC = rf"\s*(?P<relation>[=<>])\s*(?P<sign>[-+]?)\s?(?P<statistic>{_NUMBER})"
 # Only effect sizes and the like may stand between a statistic and its p, or the p is another test's.
 _NAME = (
     r"(?:Cohen.?s |Hedges.?s? |Cram[eé]r.?s |partial )?"
@@ -80,6 +80,7 @@ _PATTERNS = {
 }
 _ANY_P = re.compile(r"[pP][^=<>]{0,8}[=<>\\\[bN]|n\.?s\b")
 _COORDINATE = re.compile(r"\b[yY]\s*=\s*-?\s?[\d.]+\W*$")
+_LONGEST = 200  # characters
 _RELATIONS = {"<=": "<", "b": "<", "\\": "<", ">=": ">", "N": ">", "[": ">"}
 
 
@@ -92,11 +93,15 @@ def reported_tests(text: str) -> list[ReportedTest]:
     tests, reached = [], 0
     for match, family in sorted(matches, key=lambda pair: pair[0].start()):
         is_effect_size, reached = match.start() < reached, match.end()
-        if is_effect_size or _COORDINATE.search(plain[max(0, match.start() - 20) : match.start()]):
+        if (
+            is_effect_size
+            or len(match[0]) > _LONGEST
+            or _COORDINATE.search(plain[max(0, match.start() - 20) : match.start()])
+        ):
             continue
         readings, p = tuple(_degrees_of_freedom(family, match)), _p_value(match)
         if readings and p:
-            statistic = _rounded(match["relation"], match["statistic"])
+            statistic = _statistic(match)
             unmistakable = bool(match.groupdict().get("a")) or family in ("F", "χ²") or "df" in match[0]
             place = origins[match.start()], origins[match.end() - 1] + 1
             tests.append(ReportedTest(family, readings, statistic, p, unmistakable, *place))
@@ -134,6 +139,15 @@ def _rounded(relation: str, digits: str, exponent: str | None = None) -> Rounded
     slack = 0.5 * 10.0 ** int(number.as_tuple().exponent)
     printed = f"{digits}e-{exponent}" if exponent else digits
     return Rounded(_RELATIONS.get(relation, relation), float(number), slack, printed)
+
+
+def _statistic(match: re.Match[str]) -> Rounded:
+    """Its size, which is all that p depends on: t < -2 is a size above 2."""
+    relation = match["relation"]
+    if match["sign"] == "-":
+        relation = {"<": ">", ">": "<"}.get(relation, relation)
+    size = _rounded(relation, match["statistic"])
+    return replace(size, printed=f"{match['relation']} {match['sign']}{size.printed}")
 
 
 def _p_value(match: re.Match[str]) -> Rounded | None:
