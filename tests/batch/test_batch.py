@@ -137,6 +137,15 @@ def test_the_budget_holds_over_papers_and_runs_and_a_higher_one_continues(batch,
     assert second.complete and second.usage.calls == first.usage.calls + len(standin.calls)
 
 
+def test_a_budget_leaves_few_papers_partial(batch, tmp_path):
+    write_papers(tmp_path / "in", 1)
+    a_paper = batch(price="1000,1", budget=100).usage.cost_usd
+    write_paper(tmp_path / "in" / "p0000.md", 99)
+    write_papers(tmp_path / "in" / "more", 16)
+    ends = statuses(batch(price="1000,1", budget=16 * a_paper, open_papers=16))
+    assert ends.count("complete") >= 3 and ends.count("partial") <= 3 and "waiting" in ends
+
+
 def test_the_concurrency_limit_holds_over_papers(batch, standin, tmp_path):
     write_papers(tmp_path / "in", 2)
     room, crowded = threading.Semaphore(2), []

@@ -65,8 +65,8 @@ def test_a_reply_outside_the_family_goes_alone():
 
 def test_the_shape_is_compact():
     assert shape(LISTING) == (
-        'Answer in JSON.\n{"reply": {"step": "points", "points": [{"title": "<a few words>", '
-        '"kind": "major"|"minor", "evidence": ["<text>"] (sentence ids)}] (1 to 3), "sure": true|false}}'
+        'Answer in JSON.\n{"reply": {"step": "points", "points": [{"title": string (a few words), '
+        '"kind": "major"|"minor", "evidence": [string] (sentence ids)}] (1 to 3), "sure": true|false}}'
     )
 
 

@@ -40,6 +40,11 @@ def schema_sent(wire):
     return json.dumps(wire.calls[-1].body["response_format"]["json_schema"]["schema"])
 
 
+def schema_sent_for_free_text(wire):
+    wire.ask()
+    return schema_sent(wire)
+
+
 @pytest.mark.parametrize("kind", SERVERS)
 def test_a_known_server_gives_its_context_and_gets_the_exact_schema(wire, kind):
     wire.pages, events = SERVERS[kind], []
@@ -47,6 +52,7 @@ def test_a_known_server_gives_its_context_and_gets_the_exact_schema(wire, kind):
     facts = wire.models.raiser.facts
     assert (facts.context, facts.small, facts.likelihoods) == (8192, kind != "LM Studio", kind == "vLLM")
     assert "thin" in schema_sent(wire) and "anyOf" not in schema_sent(wire)
+    assert ("maxLength" in schema_sent_for_free_text(wire)) == facts.small
     assert "only 8192 tokens" in events[0].text
 
 

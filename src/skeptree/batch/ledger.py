@@ -40,6 +40,7 @@ class SharedLedger:
 
     def __init__(self, folder: BatchFolder, paper: str, caps: Caps) -> None:
         self._folder, self._paper, self._caps = folder, paper, caps
+        self._lock = FileLock(folder.books / "ledger.lock")
         self.capped = False
         with self._editing() as accounts:
             accounts.write_off(paper)
@@ -81,7 +82,7 @@ class SharedLedger:
     @contextmanager
     def _editing(self) -> Iterator[Accounts]:
         # Nothing is awaited in here, so a cancelled call cannot leave the account half changed.
-        with FileLock(self._folder.books / "ledger.lock").acquire(poll_interval=0.005):
+        with self._lock.acquire(poll_interval=0.005):
             accounts = accounts_of(self._folder)
             before = accounts.model_dump_json()
             yield accounts

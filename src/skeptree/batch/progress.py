@@ -3,13 +3,17 @@
 import asyncio
 import time
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
+from skeptree.api.estimate import estimate
 from skeptree.batch.ledger import accounts_of
 from skeptree.batch.outcome import Batch, Outcome
 from skeptree.batch.summary import write_summaries
 from skeptree.batch.task import Runner, Task
+from skeptree.llm import Amount, Caps
+from skeptree.review import Usage
 from skeptree.runs import Listener, Note, Spent
 from skeptree.settings import Settings
 
@@ -23,16 +27,24 @@ class Progress:
         self._tasks, self._settings, self._ratings, self._emit = tasks, settings, ratings, emit
         self.batch = Batch(output, [_standing(task) for task in tasks])
         self.due = [n for n, outcome in enumerate(self.batch.outcomes) if outcome.status != "complete"]
-        self._ended = len(tasks) - len(self.due)
+        self._ended = self._complete = len(tasks) - len(self.due)
         self._usage = self.batch.usage
+        self._forecast = Usage()  # of one paper
+        self._lanes = 0
         self._capped = False
         self._written = 0.0
 
     async def work_through(self, runner: Runner, width: int) -> None:
         self._emit(Note(f"{len(self.due):,} of {len(self._tasks):,} papers to do, {width} at a time."))
         self._emit(Spent(self._usage))
-        queue = iter(self.due)
-        lanes = [asyncio.create_task(self._lane(queue, runner, width)) for _ in range(width)]
+        first = self._tasks[self.due[0]]
+        if not self._complete and first.caps != Caps():
+            with suppress(Exception):  # its review will say what is wrong with it
+                self._forecast = (
+                    await asyncio.to_thread(estimate, *first.item.sources, **first.options)
+                ).usage
+        queue, self._lanes = iter(self.due), width
+        lanes = [asyncio.create_task(self._lane(queue, runner)) for _ in range(width)]
         try:
             await asyncio.gather(*lanes)
         finally:
@@ -49,16 +61,29 @@ class Progress:
         write_summaries(self.batch, self._settings, self._ratings)
         self._written = time.monotonic()
 
-    async def _lane(self, queue: Iterator[int], runner: Runner, width: int) -> None:
-        while not self._capped and (position := next(queue, None)) is not None:
+    async def _lane(self, queue: Iterator[int], runner: Runner) -> None:
+        # Lanes close as a cap comes near, so that it buys whole reviews and leaves few partial ones.
+        while not self._capped and (self._lanes == 1 or self._can_afford(self._lanes)):
+            if (position := next(queue, None)) is None:
+                break
             task = self._tasks[position]
-            self._note(position, await runner(replace(task, caps=task.caps._replace(reviews=width))))
+            caps = task.caps._replace(reviews=self._lanes)
+            self._note(position, await runner(replace(task, caps=caps)))
+        self._lanes -= 1
+
+    def _can_afford(self, papers: int) -> bool:
+        known, share = (self._usage, papers / self._complete) if self._complete else (self._forecast, papers)
+        needed = Amount(Amount.of(known).usd * share, round(Amount.of(known).tokens * share))
+        accounts, caps = accounts_of(self._tasks[0].folder), self._tasks[0].caps._replace(reviews=papers)
+        total = accounts.spent + needed + accounts.largest_call
+        return not caps.passed_by(total, accounts.largest_call, closing=False)
 
     def _note(self, position: int, outcome: Outcome) -> None:
         before, self.batch.outcomes[position] = self.batch.outcomes[position], outcome
         self._usage = self.batch.usage if before.usage.calls else self._usage + outcome.usage
         self._capped |= outcome.capped
         self._ended += 1
+        self._complete += outcome.status == "complete"
         problem = f". {outcome.problem}" if outcome.problem else ""
         self._emit(Note(f"[{self._ended}/{len(self._tasks)}] {outcome.status}: {outcome.source}{problem}"))
         self._emit(Spent(self._usage))

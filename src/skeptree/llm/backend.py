@@ -30,6 +30,7 @@ class Prompt:
     temperature: float = 0.0
     images: tuple[bytes, ...] = ()
     brief: bool = False
+    repeat: int = 0  # tells deliberate repeats apart
     cuts: int = 0  # how many replies to it were cut short; `max_tokens` has already grown
 
 

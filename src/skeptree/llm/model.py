@@ -32,7 +32,7 @@ class Model:
     async def ask(self, request: Request[R]) -> R:
         """Raises `StepFailed` if this request cannot be answered, and `ModelError` if none can."""
         prompt = _prompt(request)
-        key = self._key(vars(prompt), request.repeat)
+        key = self._key(vars(prompt))
         if entry := self._account.journal.get(key):
             try:
                 reply = validate(entry.reply, request)
@@ -150,4 +150,5 @@ def _prompt(request: Request[Any]) -> Prompt:
         temperature=request.temperature,
         images=request.images,
         brief=request.brief,
+        repeat=request.repeat,
     )

@@ -24,6 +24,16 @@ def shared_schema(request: Request[Any]) -> Schema:
     return _object({"reply": {"anyOf": options} if len(options) > 1 else options[0]})
 
 
+def bounded(node: Schema, characters: int, items: int) -> Schema:
+    """With a limit on every text and list that has none."""
+    if node["type"] == "object":
+        return _object({name: bounded(part, characters, items) for name, part in node["properties"].items()})
+    if node["type"] == "array":
+        most = max(items, node.get("minItems", 0))
+        return {"maxItems": most, **node, "items": bounded(node["items"], characters, items)}
+    return {**node, "maxLength": characters} if node == {"type": "string"} else node
+
+
 def shape(request: Request[Any]) -> str:
     sketch = _sketch(_tree(request.reply), "", request.counts)
     brevity = " Keep each text to a sentence or two." if request.brief else ""
@@ -89,6 +99,7 @@ def _exact(
 
 
 def _sketch(node: Schema, name: str, counts: Mapping[str, tuple[int, int]]) -> str:
+    """Names types and gives no sample text, which small models would copy as their answer."""
     about = node.get("description") or ""
     if node["type"] == "object":
         fields = (f'"{key}": {_sketch(part, key, counts)}' for key, part in node["properties"].items())
@@ -99,8 +110,6 @@ def _sketch(node: Schema, name: str, counts: Mapping[str, tuple[int, int]]) -> s
         return _noted(f"[{_sketch(node['items'], '', counts)}]", notes)
     if "enum" in node:
         return _noted("|".join(json.dumps(value, ensure_ascii=False) for value in node["enum"]), about)
-    if node["type"] == "string":
-        return f'"<{about or "text"}>"'
     if "minimum" in node and "maximum" in node:
         return _noted(f"{node['type']} {node['minimum']} to {node['maximum']}", about)
     return _noted("true|false" if node["type"] == "boolean" else node["type"], about)

@@ -78,7 +78,8 @@ class Sender:
             completion = await self._backend.complete(prompt)
             return completion, completion.usage
 
-        tokens = most_tokens(text_of(prompt) + self._schema_in(prompt)) + IMAGE_TOKENS * len(prompt.images)
+        tokens = most_tokens(text_of(prompt)) + IMAGE_TOKENS * len(prompt.images)
+        tokens += len(self._schema_in(prompt)) // 3  # some providers bill the schema as input
         completion, usage = await self._persist(call, self._claim(tokens, prompt.max_tokens), closing)
         return replace(completion, usage=usage)
 

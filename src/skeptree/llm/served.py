@@ -11,6 +11,7 @@ from pydantic import BaseModel, Field, ValidationError
 from skeptree.errors import ModelError, StepFailed
 from skeptree.llm.backend import Backend, Completion, Facts, Prompt, Transient
 from skeptree.llm.failures import failure, printable, retry_after
+from skeptree.llm.schema import Schema, bounded
 from skeptree.llm.servers import Server, identify, is_small, named_size
 from skeptree.llm.targets import Target
 from skeptree.llm.tokens import ASSUMED_CONTEXT, estimate_tokens, room_to_reason, text_of
@@ -19,6 +20,7 @@ from skeptree.runs import Listener, Note
 
 CRAMPED_CONTEXT = 16_000
 CONCURRENCY = 16
+BRIEF_CHARACTERS, MOST_CHARACTERS, MOST_ITEMS = 500, 1800, 12  # llama.cpp refuses a bound of 2,000
 
 MORE_CONTEXT = {
     "Ollama": "Restart Ollama with OLLAMA_CONTEXT_LENGTH=32768 or more.",
@@ -156,10 +158,16 @@ class ServedBackend(Backend):
         if "temperature" not in self._unsupported:
             body["temperature"] = prompt.temperature
         if "response_format" not in self._unsupported:
-            schema = prompt.shared_schema if self.shares_schema else prompt.schema
-            named = {"name": "reply", "strict": True, "schema": schema}
+            named = {"name": "reply", "strict": True, "schema": self._schema(prompt)}
             body["response_format"] = {"type": "json_schema", "json_schema": named}
         return body
+
+    def _schema(self, prompt: Prompt) -> Schema:
+        if self.shares_schema:
+            return prompt.shared_schema
+        if self.facts.small:  # it would repeat itself until its room ran out, and again on each retry
+            return bounded(prompt.schema, BRIEF_CHARACTERS if prompt.brief else MOST_CHARACTERS, MOST_ITEMS)
+        return prompt.schema
 
     async def _post(self, path: str, body: dict[str, Any]) -> Any:
         try:
