@@ -11,8 +11,10 @@ from typing import TypeVar, cast
 
 from pydantic import SecretStr
 
+from skeptree.batch.folder import BatchFolder
+from skeptree.batch.ledger import SharedLedger
 from skeptree.errors import InputError
-from skeptree.llm import Models, connect, describe
+from skeptree.llm import Caps, Models, connect, describe
 from skeptree.runs import Listener, RunFolder
 from skeptree.settings import Options, Settings
 
@@ -65,8 +67,11 @@ def labeller(options: Options) -> Settings:
 
 @asynccontextmanager
 async def journalled(settings: Settings, folder: Path, emit: Listener) -> AsyncIterator[Models]:
-    with RunFolder(folder).locked() as journal:
-        async with connect(settings, journal, emit, work="eval") as models:
+    """The folder keeps the replies, and an account against which the caps hold over all runs."""
+    books = BatchFolder(folder)
+    with RunFolder(folder).locked() as journal, books.locked():
+        ledger = SharedLedger(books, "eval", Caps(settings.budget, settings.max_tokens))
+        async with connect(settings, journal, emit, ledger=ledger) as models:
             yield models
 
 

@@ -89,7 +89,7 @@ def _aligned(table: "Table") -> list[str]:
     from skeptree.evaluation.report.table import shown
     from skeptree.render.escape import one_line
 
-    rows = [[one_line(shown(cell)) for cell in row] for row in (table.columns, *table.rows)]
+    rows = [[*map(one_line, table.columns)], *([one_line(shown(cell)) for cell in row] for row in table.rows)]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     return [
         "",

@@ -9,14 +9,16 @@ from typing import Literal
 from pydantic import BaseModel
 from rapidfuzz.fuzz import partial_ratio
 
+from skeptree.api.check import check_async
 from skeptree.errors import InputError
 from skeptree.evaluation.data.files import read_lines, write_lines
 from skeptree.evaluation.data.model import Case, Dataset
 from skeptree.evaluation.metrics.matching import share
 from skeptree.evaluation.report.table import Cell, Report, Table
 from skeptree.evaluation.report.writing import write_report
-from skeptree.evaluation.running import Allowance
+from skeptree.evaluation.running import caps_left
 from skeptree.evaluation.workspace import Workspace, review_in
+from skeptree.llm import Amount
 from skeptree.review import Dismissed, Finding
 from skeptree.runs import Listener, Note, ignore
 from skeptree.settings import Options, Settings
@@ -74,16 +76,16 @@ def write(trials: Sequence[Trial], workspace: Workspace) -> list[tuple[Path, Pat
 async def run(
     trials: Sequence[Trial], workspace: Workspace, options: Options, emit: Listener = ignore
 ) -> Report:
-    from skeptree.api.check import check_async
-
-    allowance = Allowance(Settings.load(**options))
+    settings = Settings.load(**options)
+    earlier = {trial.case.id: review_in(workspace.checks / trial.case.id) for trial in trials}
+    spent = {name: Amount.of(review.usage) for name, review in earlier.items() if review}
     for paper, concerns in write(trials, workspace):
         emit(Note(f"Checking {paper.stem}."))
-        output = workspace.checks / paper.stem
+        own = options | caps_left(settings, (amount for name, amount in spent.items() if name != paper.stem))
         review = await check_async(
-            paper, concerns, output=output, on_event=emit, **options | allowance.left()
+            paper, concerns, output=workspace.checks / paper.stem, on_event=emit, **own
         )
-        allowance.spent += review.usage
+        spent[paper.stem] = Amount.of(review.usage)
     return score(trials, workspace)
 
 
@@ -136,7 +138,7 @@ def _tables(checked: Sequence[_Checked]) -> list[Table]:
         [name, sum(hits), len(hits), 100 * share(sum(hits), len(hits)) if hits else None]
         for name, hits in measures.items()
     ]
-    counts = Counter((one.concern.label, one.outcome) for one in checked)
+    counts: Counter[tuple[str, str]] = Counter((one.concern.label, one.outcome) for one in checked)
     confusion: list[list[Cell]] = [[label, *(counts[label, end] for end in _OUTCOMES)] for label in _LABELS]
     wrong: list[list[Cell]] = [
         [one.concern.id, one.concern.label, one.outcome, one.concern.concern]

@@ -17,7 +17,7 @@ from skeptree.evaluation.report.comparison import provenance
 from skeptree.evaluation.report.table import FAILED, Cell, Report, Table
 from skeptree.evaluation.report.writing import write_report
 from skeptree.evaluation.results import Results
-from skeptree.evaluation.running import run_methods
+from skeptree.evaluation.running import after_methods, run_methods
 from skeptree.evaluation.scoring import score_runs
 from skeptree.evaluation.workspace import Workspace
 from skeptree.runs import Listener, ignore
@@ -67,8 +67,8 @@ async def run(
 ) -> Report:
     chosen = list(dict.fromkeys(methods or USUAL_METHODS))
     plan, judging = Plan.of(["losses"], protocol), judge.settings(Settings.load(**options))
-    allowance = await run_methods(workspace, write(trials, workspace), chosen, options, scheduler, emit)
-    return await _report(trials, workspace, chosen, plan, allowance.limit(judging), emit)
+    await run_methods(workspace, write(trials, workspace), chosen, options, scheduler, emit)
+    return await _report(trials, workspace, chosen, plan, after_methods(judging, workspace), emit)
 
 
 async def score(

@@ -11,7 +11,7 @@ from skeptree.evaluation.report import published
 from skeptree.evaluation.report.comparison import comparison
 from skeptree.evaluation.report.table import Report
 from skeptree.evaluation.report.writing import write_report
-from skeptree.evaluation.running import run_methods
+from skeptree.evaluation.running import after_methods, run_methods
 from skeptree.evaluation.scoring import score_runs
 from skeptree.evaluation.workspace import Workspace
 from skeptree.runs import Listener, ignore
@@ -38,8 +38,10 @@ async def run(
     sets = {"published": published.METHODS[dataset.layout]}
     chosen = list(dict.fromkeys(m for name in methods or USUAL_METHODS for m in sets.get(name, [name])))
     judging = judge.settings(Settings.load(**options)) if plan.judged else None
-    allowance = await run_methods(workspace, write(dataset, workspace), chosen, options, scheduler, emit)
-    return await _report(dataset, workspace, chosen, plan, judging and allowance.limit(judging), emit)
+    await run_methods(workspace, write(dataset, workspace), chosen, options, scheduler, emit)
+    return await _report(
+        dataset, workspace, chosen, plan, judging and after_methods(judging, workspace), emit
+    )
 
 
 async def score(

@@ -28,9 +28,12 @@ def read_lines(path: Path, shape: type[T]) -> list[T]:
 
 
 def write_file(path: Path, content: str | bytes) -> Path:
+    """An unchanged file keeps its time stamp, by which the batch runner knows a finished paper."""
+    data = content.encode() if isinstance(content, str) else content
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        write_atomically(path, content)
+        if not path.exists() or path.read_bytes() != data:
+            write_atomically(path, data)
     except OSError as error:
         raise InputError(f"Cannot write {path}: {error.strerror}.") from None
     return path

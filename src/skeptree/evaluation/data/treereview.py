@@ -49,7 +49,7 @@ def load(path: Path, labels: str) -> Dataset:
         _case(path, plain_name(paper), about, comments, groups.get(paper, {}))
         for paper, about in metadata.items()
     ]
-    return Dataset(path, "treereview", cases, labels, dict(splits))
+    return Dataset(path, "treereview", [case for case in cases if case.gold], labels, dict(splits))
 
 
 def review_text(review: Mapping[str, Any]) -> str:

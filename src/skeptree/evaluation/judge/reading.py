@@ -169,7 +169,7 @@ def _on_paper(
         reply,
         task,
         INSTRUCTIONS,
-        prefix=f"<paper>\n{paper}\n</paper>",
+        prefix=paper,
         family=(FindingRatings, ReviewRating, Causes),
         check=check,
         temperature=temperature,

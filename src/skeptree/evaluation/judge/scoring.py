@@ -1,8 +1,10 @@
 """Fills in the metrics that need the judge, for one method on one paper."""
 
+import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import astuple, dataclass
+from functools import cached_property
 from statistics import fmean
 
 from skeptree.errors import StepFailed
@@ -15,6 +17,7 @@ from skeptree.evaluation.metrics.matching import Grade, Pair, alignment, coverag
 from skeptree.evaluation.results import Scored
 from skeptree.llm import Model
 from skeptree.methods.plan import DEFAULT_METHOD
+from skeptree.methods.showing import windows_of
 from skeptree.review import Review
 
 
@@ -32,6 +35,11 @@ class Judging:
     @property
     def _comments(self) -> list[str]:
         return [gold.text for gold in self.case.gold]
+
+    @cached_property
+    def _paper(self) -> str:
+        """As the methods saw it, so without hidden text. One that is too long fails, and is never cut."""
+        return windows_of(self.review.paper, sys.maxsize)[0].text if self.review else ""
 
     def _wanted(self, metric: str) -> bool:
         return metric in self.plan.metrics and metric not in self.row.failed
@@ -88,19 +96,19 @@ class Judging:
             unmatched = [claim for rank, claim in enumerate(self.row.findings) if rank not in matched]
             with self._failing("causes"):
                 self.row.causes += await reading.explain_unmatched(
-                    self.judge, self.case.markdown, unmatched, self._comments
+                    self.judge, self._paper, unmatched, self._comments
                 )
 
     async def _likert(self) -> None:
         if self._wanted("likert"):
             with self._failing("likert"):
-                rated = await reading.rate_findings(self.judge, self.case.markdown, self.row.findings)
+                rated = await reading.rate_findings(self.judge, self._paper, self.row.findings)
                 self.row.likert = rated
                 self.row.values |= {s: fmean([one[s] for one in rated] or [0]) for s in reading.LIKERT}
 
     async def _quality(self) -> None:
         if self._wanted("quality") and self.row.written:
             with self._failing("quality"):
-                runs = await reading.rate_review(self.judge, self.case.markdown, self.row.written)
+                runs = await reading.rate_review(self.judge, self._paper, self.row.written)
                 self.row.quality = runs
                 self.row.values |= {scale: fmean(run[scale] for run in runs) for scale in reading.QUALITY}

@@ -70,6 +70,8 @@ def _answers(file: Path, key: Key, questions: Sequence[str]) -> Iterator[tuple[s
     seen = set()
     for place, cells in _rows(file, questions):
         item = cells[ITEM.casefold()].casefold()
+        if not item:
+            raise InputError(f"{place} has an answer but no item. Move it up to the row that names one.")
         if item not in key.items or item in seen:
             raise InputError(
                 f"{place}: the item {item!r} is {'repeated' if item in seen else 'not in the key'}."

@@ -3,8 +3,9 @@
 import io
 import random
 import secrets
+import textwrap
 from collections.abc import Iterator, Sequence
-from itertools import combinations
+from itertools import combinations, zip_longest
 from pathlib import Path
 from typing import Literal
 
@@ -25,7 +26,7 @@ Kind = Literal["reviews", "comments", "findings"]
 KEY_FILE = "key.json"
 ITEM, BETTER = "Item", "Better"
 CHOICES = ("A", "B", "tie")
-_CELL_LIMIT = 32_767  # characters; Excel's
+_CELL_CHARS = 1200  # a row has a greatest height, and hides the text that does not fit
 
 
 class Item(BaseModel):
@@ -91,10 +92,7 @@ def _workbook(rows: Sequence[Sequence[str]], kind: Kind) -> bytes:
     from openpyxl.worksheet.datavalidation import DataValidation
 
     shown, asked = (["Finding"], list(LIKERT)) if kind == "findings" else (["A", "B"], [BETTER])
-    if any(len(text) > _CELL_LIMIT for row in rows for text in row):
-        raise InputError(
-            f"A text is longer than the {_CELL_LIMIT:,} characters that a spreadsheet's cell holds."
-        )
+    rows = [line for row in rows for line in _continued(row)]
     book = Workbook()
     sheet = book.active
     sheet.title, sheet.freeze_panes = "Ratings", "A2"
@@ -117,8 +115,28 @@ def _workbook(rows: Sequence[Sequence[str]], kind: Kind) -> bytes:
     return saved.getvalue()
 
 
+def _continued(row: Sequence[str]) -> Iterator[list[str]]:
+    """Long texts run on in further rows, which name no item."""
+    name, paper, *texts = row
+    for number, pieces in enumerate(zip_longest(*map(_pieces, texts), fillvalue="")):
+        yield ["", "", *pieces] if number else [name, paper, *pieces]
+
+
+def _pieces(text: str) -> list[str]:
+    pieces = [""]
+    for line in text.split("\n"):
+        for part in textwrap.wrap(line, _CELL_CHARS) or [""]:
+            if len(pieces[-1]) + len(part) > _CELL_CHARS:
+                pieces.append("")
+            pieces[-1] += part + "\n"
+    return [piece.strip() for piece in pieces if piece.strip()]
+
+
 def _guide(kind: Kind) -> list[str]:
-    opening = ["Read the paper first. Leave the Item column as it is, and leave blank what you cannot rate."]
+    opening = [
+        "A long text runs on in the rows below. Answer in the row that names the item.",
+        "Read the paper first. Leave the Item column as it is, and leave blank what you cannot rate.",
+    ]
     if kind == "findings":
         return [*opening, *(f"{scale}: {anchors}." for scale, anchors in LIKERT.items())]
     return [
