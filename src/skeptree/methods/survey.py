@@ -46,7 +46,7 @@ async def survey(job: Job) -> None:
     read = [s for s in await together(_read(job, window) for window in job.windows) if s]
     admitted = {s.id for s in job.paper.sentences.values() if _under_limitations(job, s)}
     if job.plan.small or len(read) < len(job.windows):
-        admitted |= {s.id for s in job.paper.sentences.values() if _ADMISSION.search(s.text)}
+        admitted |= {s.id for s in admissions_by_wording(job)}
     admitted |= {sentence.id for part in read for sentence in job.sentences(part.admissions)}
     job.stated = [sentence for sentence in job.paper.sentences.values() if sentence.id in admitted]
     if read:
@@ -56,6 +56,12 @@ async def survey(job: Job) -> None:
         if chosen and job.field_chosen_by != "user":
             job.field, job.field_chosen_by = chosen, "model"
     job.show("survey", None, f"First reading (field: {job.field.name})", "done" if read else "failed")
+
+
+def admissions_by_wording(job: Job) -> list[Sentence]:
+    return [
+        s for s in job.paper.sentences.values() if _under_limitations(job, s) or _ADMISSION.search(s.text)
+    ]
 
 
 async def _read(job: Job, window: Window) -> Survey | None:

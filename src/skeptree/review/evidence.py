@@ -45,7 +45,7 @@ class Evidence(BaseModel):
 
     @property
     def place(self) -> str:
-        """Such as "p. 3, lines 212-214, 4.1 Set-up"."""
+        """Such as "p. 3, lines 212-214, §4.1 Set-up"."""
         parts = [f"supplement {self.document}"] if self.document else []
         if self.page is not None:
             parts.append(f"p. {self.page}")
@@ -54,4 +54,6 @@ class Evidence(BaseModel):
             parts.append(f"line {first}" if first == last else f"lines {first}-{last}")
         elif self.file and self.line:
             parts.append(f"{self.file}:{self.line}")
-        return ", ".join([*parts, self.section] if self.section else parts) or "opening"
+        if self.section:
+            parts.append("§" * self.section[0].isdigit() + self.section)
+        return ", ".join(parts) or "opening"

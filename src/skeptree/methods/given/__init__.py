@@ -4,13 +4,16 @@ from skeptree.methods.concerns.debate import debated
 from skeptree.methods.concerns.unverified import GIVEN
 from skeptree.methods.given.points import split_review
 from skeptree.methods.job import Job
-from skeptree.methods.survey import survey
+from skeptree.methods.survey import admissions_by_wording, survey
 from skeptree.review import Finding, Turn
 
 
 async def run_check(job: Job, given: str | dict[str, str]) -> None:
     """`given` is a review in prose, or concerns by id. Nothing is merged, expanded or added."""
-    await survey(job)
+    if job.judge.facts.small:  # reading the whole paper would take it minutes, and tell its defence nothing
+        job.stated = admissions_by_wording(job)
+    else:
+        await survey(job)
     points = await split_review(job, given) if isinstance(given, str) else given
     concerns = [
         Finding(id=id, claim=text, source=GIVEN, trail=[Turn(role="raiser", action="raised", text=text)])
