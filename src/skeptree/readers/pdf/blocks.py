@@ -1,13 +1,12 @@
 """Writes printed lines as a block of text that remembers where each piece came from."""
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import pairwise
 
 from skeptree.paper import Block, PassageKind, Span
 from skeptree.paper.sentences import sentence_ranges
-from skeptree.readers.pdf.lines import spell
-from skeptree.readers.pdf.model import Line, Rect, Word
+from skeptree.readers.pdf.model import Line, Rect
 from skeptree.readers.pdf.spelling import Speller
 from skeptree.readers.pdf.tables import Cell
 
@@ -16,7 +15,6 @@ from skeptree.readers.pdf.tables import Cell
 class _Placed:
     start: int
     end: int
-    word: Word
     line: Line
 
 
@@ -51,50 +49,43 @@ class Writer:
 
     def _write(self, lines: list[Line], text: str, placed: list[_Placed], separator: str = "") -> str:
         for index, line in enumerate(lines):
-            if index:
-                joint = separator or self._speller.joint(text, line.text)
-                if joint is None:
-                    text = text[:-1]
-                    placed[-1].end -= 1
-                text += joint or ""
-            for piece, word in zip(spell(line), line.words, strict=True):
-                placed.append(_Placed(len(text) + piece.startswith(" "), len(text) + len(piece), word, line))
-                text += piece
+            joint = (separator or self._speller.joint(text, line.text)) if index else ""
+            if joint is None:
+                text = text[:-1]
+                placed[-1].end -= 1
+            text += (joint or "") + line.text
+            placed.append(_Placed(len(text) - len(line.text), len(text), line))
         return text
 
 
 def _block(kind: PassageKind, text: str, placed: list[_Placed]) -> Block:
     starts = [start for start, _ in sentence_ranges(text, kind)]
-    pieces = [piece for piece in placed if piece.end > piece.start]
-    if not all(text[start - 1].isspace() for start in starts[1:]):
-        pieces = [part for piece in pieces for part in _cut(piece, starts)]
-    groups = groupby(pieces, lambda piece: (piece.line, bisect_right(starts, piece.start)))
-    spans = [_span(list(group)) for _, group in groups]
-    unreliable = any(piece.word.doubtful or piece.line.page.scanned for piece in placed)
+    spans = []
+    for piece in placed:
+        cuts = starts[bisect_right(starts, piece.start) : bisect_left(starts, piece.end)]
+        for start, end in pairwise([piece.start, *cuts, piece.end]):
+            if length := len(text[start:end].rstrip()):
+                spans.append(_span(piece, start, start + length))
+    unreliable = any(piece.line.page.scanned or any(w.doubtful for w in piece.line.words) for piece in placed)
     return Block(kind, text, spans=spans, unreliable=unreliable)
 
 
-def _cut(piece: _Placed, starts: list[int]) -> list[_Placed]:
-    """Chinese and Japanese begin a sentence with no space, so in the middle of a word."""
-    index = bisect_right(starts, piece.start)
-    if index == len(starts) or starts[index] >= piece.end:
-        return [piece]
-    w, at = piece.word, starts[index]
-    x = w.x0 + w.width * (at - piece.start) / (piece.end - piece.start)
-    left, right = (
-        Word(x0, w.y0, x1, w.y1, "", w.base, w.size, w.font, number=w.number)
-        for x0, x1 in ((w.x0, x), (x, w.x1))
-    )
-    return [
-        _Placed(piece.start, at, left, piece.line),
-        *_cut(_Placed(at, piece.end, right, piece.line), starts),
-    ]
-
-
-def _span(pieces: list[_Placed]) -> Span:
-    line, words = pieces[0].line, [piece.word for piece in pieces]
-    rect = Rect(min(word.x0 for word in words), line.y0, max(word.x1 for word in words), line.y1)
+def _span(piece: _Placed, start: int, end: int) -> Span:
+    line = piece.line
+    rect = Rect(line.x0, line.y0, line.x1, line.y1)
+    if start > piece.start:
+        rect.x0 = _x_at(line, start - piece.start, opening=True)
+    if end < piece.end:
+        rect.x1 = _x_at(line, end - piece.start, opening=False)
+    rect.x0, rect.x1 = sorted((rect.x0, rect.x1))
     if line.page.scanned:  # the sheet may lie askew
-        rect.y0, rect.y1 = min(word.y0 for word in words), max(word.y1 for word in words)
-    number = next((word.number for word in words if word.number is not None), None)
-    return Span(start=pieces[0].start, end=pieces[-1].end, box=line.page.box(rect), line=number)
+        rect.y0, rect.y1 = min(word.y0 for word in line.words), max(word.y1 for word in line.words)
+    number = next((word.number for word in line.words if word.number is not None), None)
+    return Span(start=start, end=end, box=line.page.box(rect), line=number)
+
+
+def _x_at(line: Line, offset: int, opening: bool) -> float:
+    """Where a place in the line's text is printed. In Chinese and Japanese it can be inside a word."""
+    index = (bisect_right if opening else bisect_left)(line.ends, offset)
+    word, end = line.words[index], line.ends[index]
+    return word.x1 - word.width * min(1.0, (end - offset) / max(1, len(word.text)))

@@ -1,6 +1,7 @@
 """Gives each caption its figure or table, and takes their text out of the flow."""
 
 import re
+from bisect import bisect_right
 from collections import Counter
 from dataclasses import dataclass
 from itertools import groupby, pairwise
@@ -10,6 +11,7 @@ from skeptree.readers.pdf.model import Body, Line, Page, Rect, Word, bounds, sam
 from skeptree.readers.pdf.tables import split_off_notes
 
 _UP, _DOWN = -1, 1
+_VOTERS = 12
 _NUMBERED = re.compile(r"(\d+|[A-Z])(\.\d+)*\.?( [A-Z]|$)")
 _NOTE = re.compile(r"Notes?\b|[*∗†‡⁰¹²³⁴-⁹]|Abbreviations|Source|https?:|DOI")
 
@@ -30,9 +32,8 @@ def place_floats(floats: dict[Page, list[Float]], body: Body) -> None:
         wanted = [(page, f) for page, found in floats.items() for f in found if f.kind == kind]
         # Between two floats a caption could belong to either, so those that leave no doubt set the rule.
         votes = Counter({habit: 0.5})
-        for page, float_ in wanted:
-            sides = _look(float_, page, floats[page], prose[page])
-            if sides:
+        for page, float_ in wanted[:_VOTERS]:
+            if sides := _look(float_, page, floats[page], prose[page]):
                 votes[min(sides, key=lambda side: sides[side].gap)] += 1 if len(sides) == 1 else 0.4
         for page, float_ in wanted:
             if sides := _look(float_, page, floats[page], prose[page]):
@@ -51,10 +52,13 @@ def _prose(page: Page, body: Body) -> set[Line]:
     pictures = [mark for mark in page.marks if mark.height > 25 and mark.width > 25]
     lines = sorted((x for x in page.lines if not any(p.holds(x) for p in pictures)), key=lambda x: x.base)
     full = [x for x in lines if x.is_wordy and x.width > 0.72 * x.lane.width and x.size > 0.78 * body.size]
-    prose = {
-        x for x in full if (body.fits(x) and not _has_cells(x)) or any(_is_next(x, y, body) for y in full)
-    }
-    prose |= {x for x in lines if x not in prose and any(_is_next(y, x, body) for y in prose)}
+    prose: set[Line] = set()
+    bases = [line.base for line in lines]
+    for line in full:
+        near = lines[bisect_right(bases, line.base) : bisect_right(bases, line.base + 4 * line.size)]
+        following = [other for other in near if _is_next(line, other, body)]
+        if line in prose or (body.fits(line) and not _has_cells(line)) or any(x in full for x in following):
+            prose.update([line, *following])
     return prose | {line for line in lines if _is_heading(line, lines, prose, body)}
 
 

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from itertools import pairwise
+from itertools import accumulate, pairwise
 
 from skeptree.readers.pdf.model import Font, Line, Page, Rect, Word, bounds
 
@@ -67,7 +67,8 @@ def make_line(words: list[Word], page: Page, order: int, lane: Rect | None = Non
     x0, x1 = min([word.x0 for word in words]), max([word.x1 for word in words])
     box = bounds(words) if main.turned else Rect(x0, main.base - 0.8 * size, x1, main.base + 0.22 * size)
     line = Line(x0, box.y0, x1, box.y1, words, "", main.base, size, main.font, page, order, lane or box)
-    line.text = text = "".join(spell(line))
+    respell(line)
+    text = line.text
     letters = sum(map(str.isalpha, text))
     line.is_wordy = len(text) >= (24 if text[-1] < "\u2e80" else 12) and letters > 0.55 * len(text)
     return line
@@ -110,7 +111,13 @@ def merge_rows(lines: list[Line], lane: Rect | None = None) -> list[Line]:
     return merged
 
 
-def spell(line: Line) -> list[str]:
+def respell(line: Line) -> None:
+    """Writes the line's text from its words."""
+    pieces = _spell(line)
+    line.text, line.ends = "".join(pieces), tuple(accumulate(map(len, pieces)))
+
+
+def _spell(line: Line) -> list[str]:
     """Each word's text, with the space before it. "10" and a raised "3" must not become "103"."""
     pieces = []
     previous, right, before, numeral = None, line.words[0].x1, 0, False
@@ -190,4 +197,5 @@ def in_drawing_order(rows: list[Line]) -> list[Line]:
             for part, after in ((upper, ")/"), (lower, ")")):
                 part.words[0].text = "(" + part.words[0].text
                 part.words[-1].text += after
+                respell(part)
     return parts

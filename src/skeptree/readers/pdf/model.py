@@ -1,11 +1,13 @@
 """What the layout rules work on. Lengths are points from the top left of a page turned so its text is upright."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from skeptree.paper import Box, HiddenText
+
+_GRID = 10_000  # steps across a page; finer boxes would only lengthen the review's file
 
 
 @dataclass(slots=True, eq=False)
@@ -47,7 +49,7 @@ class Rect:
 
 
 def bounds(rects: Iterable[Rect]) -> Rect:
-    x0, y0, x1, y1 = zip(*((r.x0, r.y0, r.x1, r.y1) for r in rects), strict=True)
+    x0, y0, x1, y1 = zip(*[(r.x0, r.y0, r.x1, r.y1) for r in rects], strict=True)
     return Rect(min(x0), min(y0), max(x1), max(y1))
 
 
@@ -87,6 +89,7 @@ class Line(Rect):
     page: "Page"
     order: int  # its place among the lines that the page draws
     lane: Rect  # the column that it stands in
+    ends: Sequence[int] = ()  # where each word ends in the text
     is_wordy: bool = False  # long enough, and with letters enough, to be running text
     parts: "list[Line] | None" = None  # of a row that was drawn in several goes
 
@@ -108,11 +111,11 @@ class Page:
     scanned: bool = False
 
     def box(self, rect: Rect) -> Box:
-        x0, x1 = (min(1.0, max(0.0, x / self.width)) for x in (rect.x0, rect.x1))
-        y0, y1 = (min(1.0, max(0.0, y / self.height)) for y in (rect.y0, rect.y1))
+        shares = (rect.x0 / self.width, rect.y0 / self.height, rect.x1 / self.width, rect.y1 / self.height)
+        x0, y0, x1, y1 = [0 if share < 0 else _GRID if share > 1 else int(share * _GRID) for share in shares]
         for _ in range(self.turns % 4):
-            x0, y0, x1, y1 = 1 - y1, x0, 1 - y0, x1
-        return Box(page=self.number, x0=round(x0, 4), y0=round(y0, 4), x1=round(x1, 4), y1=round(y1, 4))
+            x0, y0, x1, y1 = _GRID - y1, x0, _GRID - y0, x1
+        return Box(page=self.number, x0=x0 / _GRID, y0=y0 / _GRID, x1=x1 / _GRID, y1=y1 / _GRID)
 
 
 class Body:

@@ -14,9 +14,10 @@ from lxml import etree
 from PIL import Image
 from rapidfuzz import fuzz
 
+from skeptree.readers.pdf.canvas import Canvas, Pixels
 from skeptree.readers.pdf.marks import find_marks
 from skeptree.readers.pdf.model import Font, Page, Word
-from skeptree.readers.pdf.visibility import Canvas, Pixels, list_hidden
+from skeptree.readers.pdf.visibility import list_hidden
 
 INSTALL = (
     "Install tesseract to read scans: `apt install tesseract-ocr` (Debian, Ubuntu), "

@@ -16,10 +16,11 @@ import pypdfium2.raw as pdfium
 from skeptree.errors import InputError
 from skeptree.paper.pdfium_lock import PDFIUM
 from skeptree.readers.pdf import ocr
+from skeptree.readers.pdf.canvas import Canvas
 from skeptree.readers.pdf.characters import Run
 from skeptree.readers.pdf.marks import find_marks
 from skeptree.readers.pdf.model import Page, Word
-from skeptree.readers.pdf.visibility import Canvas, hidden_words, list_hidden
+from skeptree.readers.pdf.visibility import hidden_words, list_hidden
 from skeptree.readers.pdf.vocabulary import CAPTION_WORD
 from skeptree.readers.pdf.words import read_runs
 

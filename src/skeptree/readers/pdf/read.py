@@ -56,7 +56,8 @@ def _find_lines(pages: list[Page]) -> None:
     for page in pages:
         build_lines(page)
         for line in page.lines:
-            mend_ligatures(line)
+            if UNKNOWN in line.text:
+                mend_ligatures(line)
     drop_furniture(pages)
 
 

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from skeptree.readers.pdf.headings import section_name
 from skeptree.readers.pdf.model import Body, Line
@@ -49,10 +49,12 @@ def _number(line: Line) -> int | None:
 def _unheaded(parts: list[Part]) -> set[int]:
     """Physics journals print no heading: the list is the last run of dated entries that counts from 1."""
     for index in range(len(parts) - 1, len(parts) // 3, -1):
-        if parts[index].kind in _TEXT and _number(parts[index].lines[0]) == 1:
-            rows = [line for part in parts[index : _end(parts, index)] for line in part.lines]
-            entries = _by_number(rows)
-            if len(entries) >= 3 and sum(map(_is_dated, entries)) > 0.6 * len(entries):
+        if parts[index].kind in (*_TEXT, "footnote") and _number(parts[index].lines[0]) == 1:
+            rest = list(takewhile(lambda part: part.kind != "heading", parts[index:]))
+            entries = _by_number([line for part in rest if part.kind != "float" for line in part.lines])
+            if len(entries) >= 4 and sum(map(_is_dated, entries)) > 0.6 * len(entries):
+                for part in rest:  # small, under a rule and behind raised numbers, they looked like footnotes
+                    part.kind = "paragraph" if part.kind == "footnote" else part.kind
                 return {index}
     return set()
 

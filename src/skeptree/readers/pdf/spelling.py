@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from itertools import pairwise
 
 from skeptree.readers.pdf.fonts import UNKNOWN
+from skeptree.readers.pdf.lines import respell
 from skeptree.readers.pdf.model import Line
 
 _WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
@@ -87,5 +88,5 @@ def mend_ligatures(line: Line) -> None:
         for ligature, stems in _LIGATURE_STEMS.items():
             if word.text.count(UNKNOWN) == 1 and len(context) > 2 and re.search(stems, context):
                 word.text, word.doubtful = word.text.replace(UNKNOWN, ligature), False
-                line.text = line.text.replace(UNKNOWN, ligature, 1)
+                respell(line)
                 break
