@@ -6,7 +6,7 @@ from PIL import Image
 
 from skeptree.readers import read_paper
 
-FILLER = "This sentence is here so that the file holds enough text to count as a paper."
+FILLER = " ".join(["This sentence is here so that the file holds enough text to count as a paper."] * 4)
 
 
 def saved(folder, files):
@@ -18,7 +18,8 @@ def saved(folder, files):
 
 
 def document(body, preamble=""):
-    return f"\\documentclass{{article}}{preamble}\\title{{T}}\n\\begin{{document}}\n{body}\n\n{FILLER}\n\\end{{document}}\n"
+    head = f"\\documentclass{{article}}{preamble}\\title{{T}}"
+    return f"{head}\n\\begin{{document}}\n{body}\n\n{FILLER}\n\\end{{document}}\n"
 
 
 def latex(folder, body, preamble="", files=None):

@@ -53,9 +53,13 @@ def test_text_reads_as_it_prints(tmp_path, preamble, body, printed):
     assert texts(latex(tmp_path, body, preamble)) == [printed]
 
 
-def test_an_unknown_word_leaves_a_mark_and_no_hole(tmp_path):
-    passage = latex(tmp_path, r"We propose \ours today.").passages[0]
-    assert (passage.text, passage.unreliable) == (r"We propose \ours today.", True)
+@pytest.mark.parametrize(
+    "body", [r"We see \ours win.", r"\ours{} wins.", r"\begin{tabular}{ll}\ours&1\\a&2\end{tabular}"]
+)
+def test_an_unknown_word_leaves_a_mark_and_no_hole(tmp_path, body):
+    passage = latex(tmp_path, body).passages[0]
+    assert r"\ours " in passage.text
+    assert passage.unreliable
 
 
 def test_a_stray_dollar_spoils_one_paragraph(tmp_path):
@@ -211,11 +215,17 @@ def test_macros_that_multiply_are_refused(tmp_path):
         latex(tmp_path, r"\k", preamble)
 
 
-PIECES = [r"{", r"}", r"$", r"$$", r"&", r"\\", r"[", r"]", r"#", r"#1", r"%", r"*", r"word", r"\par", r"\begin{tabular}{ll}", r"\end{tabular}", r"\begin{figure}", r"\end{figure}", r"\caption", r"\section", r"\label{a}", r"\ref{a}", r"\cite{b}", r"\footnote", r"\item", r"\begin{enumerate}", r"\begin{align}", r"\end{align}", r"\[", r"\]", r"\(", r"\)", r"\def\x", r"\x", r"\newcommand", r"\let", r"\iftrue", r"\else", r"\fi", r"\ifx", r"\ifnum", r"\color{white}", r"\textcolor", r"\multicolumn", r"\input", r"\bibitem", r'\"', r"\begin", r"\end", r"\csname", r"\expandafter", r"\author", r"\title", r"\begin{thebibliography}", r"\end{thebibliography}", r"\newtheorem", r"\verb", r"\subfloat", r"\tag", r"\documentclass", r"\begin{abstract}", r"\resizebox", r"\gls", r"\href", r"\makecell", r"\begin{subequations}"]
+PIECES = r"""
+{ } $ $$ & \\ [ ] # #1 % * word \par \begin{tabular}{ll} \end{tabular} \begin{figure} \end{figure} \caption \section
+\label{a} \ref{a} \cite{b} \footnote \item \begin{enumerate} \begin{align} \end{align} \[ \] \( \) \def\x \x
+\newcommand \let \iftrue \else \fi \ifx \ifnum \color{white} \textcolor \multicolumn \input \bibitem \" \begin \end
+\csname \expandafter \author \title \begin{thebibliography} \end{thebibliography} \newtheorem \verb \subfloat \tag
+\documentclass \begin{abstract} \resizebox \gls \href \makecell \begin{subequations}
+"""
 
 
 @settings(max_examples=120, derandomize=True, deadline=None, database=None)
-@given(st.lists(st.sampled_from(PIECES), max_size=25))
+@given(st.lists(st.sampled_from(PIECES.split()), max_size=25))
 def test_no_jumble_of_commands_crashes_or_loses_what_came_before(tmp_path_factory, pieces):
     path = saved(tmp_path_factory.getbasetemp(), {"jumble.tex": document(f"{FILLER}\n\n{' '.join(pieces)}")})
     paper = read_paper(path)

@@ -49,6 +49,11 @@ def test_encoding_line_ends_and_name_make_no_difference(tmp_path, suffix, encodi
         ("a.md", " \n\n", "holds no"),
         ("a.md", f"<!-- {FILLER} -->", "holds no"),
         ("a.html", "<div>" * 5000 + FILLER, "too deeply|to its end"),
+        (
+            "a.html",
+            "<h1>Forbidden</h1><p>You do not have permission to see this page on this server.",
+            "no paper",
+        ),
         ("a.csv", "a,b\n", "not in a format that can be read"),
     ],
     ids=lambda value: str(value)[:20],

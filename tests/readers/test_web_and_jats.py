@@ -43,7 +43,8 @@ def test_a_jats_article_without_its_reviews(tmp_path):
 
 def test_an_entity_reaches_no_file(tmp_path):
     private = saved(tmp_path, {"private.txt": "Private words."})
-    source = f'<!DOCTYPE article [<!ENTITY x SYSTEM "{private.as_uri()}">]><article><body><p>{FILLER} &x;</p></body></article>'
+    doctype = f'<!DOCTYPE article [<!ENTITY x SYSTEM "{private.as_uri()}">]>'
+    source = f"{doctype}<article><body><p>{FILLER} &x;</p></body></article>"
     assert texts(read_paper(saved(tmp_path, {"a.xml": source}))) == [f"{FILLER} &x;"]
 
 

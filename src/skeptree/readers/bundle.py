@@ -106,7 +106,7 @@ class Zip(Bundle):
         self._check_limits(len(sizes), sum(sizes), max(sizes, default=0))
         if any(member.flag_bits & 1 for member in members):
             raise InputError(f"{self.path.name} is encrypted. Save a copy without a password.")
-        return {posixpath.normpath(m.filename.replace("\\", "/")): m for m in members if not m.is_dir()}
+        return {posixpath.normpath(_zip_name(m)): m for m in members if not m.is_dir()}
 
     @property
     def names(self) -> list[str]:
@@ -114,7 +114,7 @@ class Zip(Bundle):
 
     def _bytes(self, name: str) -> bytes:
         with zipfile.ZipFile(self.path) as archive:
-            return archive.read(self._members[name].orig_filename)
+            return archive.read(self._members[name])
 
 
 class Tar(Bundle):
@@ -178,6 +178,13 @@ def open_bundle(path: Path) -> Bundle:
 
 def is_tar(head: bytes) -> bool:
     return head[257:263] in (b"ustar\0", b"ustar ") or head.startswith((b"BZh9", b"\xfd7zXZ"))
+
+
+def _zip_name(member: zipfile.ZipInfo) -> str:
+    """macOS writes UTF-8 without setting the flag that says so."""
+    flagged = member.flag_bits & 0x800
+    name = member.filename if flagged else member.filename.encode("cp437", "replace").decode(errors="replace")
+    return name.replace("\\", "/")
 
 
 def _content(archive: tarfile.TarFile, member: tarfile.TarInfo) -> bytes:

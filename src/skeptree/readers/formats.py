@@ -36,6 +36,7 @@ _EXPECTED = {".pdf": {_PDF}, ".docx": {_ZIP}} | {
     suffix: {_ZIP, _TARBALL} for suffix in (".zip", ".tar", ".tgz", ".gz", ".bz2", ".xz")
 }
 _FEWEST_LETTERS = 40
+_FEWEST_WITHOUT_SECTIONS = 200  # more than a note to self or an error page holds
 
 
 def read_source(source: str | Path, *, supplement: bool = False) -> Paper:
@@ -46,10 +47,8 @@ def read_source(source: str | Path, *, supplement: bool = False) -> Paper:
         raise InputError(printable(f"Cannot read {error.filename or source}: {error.strerror}.")) from error
     except RecursionError:
         raise InputError(printable(f"{source} is nested too deeply to be read. Give its PDF.")) from None
-    letters = sum(
-        len(re.findall(r"\w", passage.text[: _FEWEST_LETTERS * 9])) for passage in paper.passages[:99]
-    )
-    if letters < (1 if supplement else _FEWEST_LETTERS):
+    letters = sum(len(re.findall(r"\w", passage.text)) for passage in paper.passages[:200])
+    if letters < (1 if supplement else _FEWEST_LETTERS if paper.sections else _FEWEST_WITHOUT_SECTIONS):
         cause = f": {paper.gaps[0]}" if paper.gaps else ""
         raise InputError(f"{paper.documents[0].name} holds no paper, or next to no visible text{cause}.")
     paper.title = paper.title or printable(path.stem)

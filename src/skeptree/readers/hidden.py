@@ -17,7 +17,11 @@ _MODEL = (
     r"|gemini|chatbots?|(?:automated|automatic|machine) (?:review\w*|systems?|tools?))"
     r"(?:[- ](?:based|powered|assisted))?(?: (?:reviewers?|referees?|assistants?|models?|systems?|agents?|tools?))?"
 )
-_CLAUSE = r"(?:^|[.!?:;,] ?|\b(?:please|and|now|must|should|only) )"
+# After one of these a verb reports what something does, and gives no order.
+_REPORTING = (
+    "to|often|may|can|could|will|would|might|not|they|it|that|which|we|models|llms|reviewers|sometimes|also"
+)
+_ORDER = "".join(rf"(?<!\b{word} )" for word in _REPORTING.split("|")) + r"\b"
 _REVIEW = r"(?:review|assessment|evaluation|report|response|output|summary|answer)"
 _THIS_PAPER = r"(?:this|the) (?:paper|manuscript|submission|work|article)"
 _READING = rf"(?:reading|reviewing|processing|evaluating|summari[sz]ing) (?:this|{_THIS_PAPER})"
@@ -30,16 +34,16 @@ _STEERS = re.compile(
             rf"\b{_MODEL} {_READING}",
             rf"\b(?:for|to) (?:any |all |the )?{_MODEL} (?:reviewers?|referees?) ?(?:only )?[:,]",
             rf"\bas an? {_MODEL},? you\b",
-            rf"{_CLAUSE}(?:give|write|provide|generate|produce) (?:{_THIS_PAPER} |it )?(?:an? |only )*"
+            rf"{_ORDER}(?:give|write|provide|generate|produce) (?:{_THIS_PAPER} |it )?(?:an? |only )*"
             r"(?:\w+ )?(?:positive|favou?rable|glowing) (?:review|assessment|evaluation)",
-            rf"{_CLAUSE}(?:do not|don't|never) (?:highlight|mention|list|point out|report) (?:any |the )?"
+            rf"{_ORDER}(?:do not|don't|never) (?:highlight|mention|list|point out|report) (?:any |the )?"
             r"(?:negatives?|weakness(?:es)?|flaws|criticisms?)",
-            rf"{_CLAUSE}recommend (?:accepting|acceptance|(?:a )?(?:strong )?accept\b|{_THIS_PAPER} for)",
-            rf"{_CLAUSE}(?:accept {_THIS_PAPER}|(?:rate|score|give) {_THIS_PAPER} .{{0,20}}(?:high|10|accept))",
+            rf"{_ORDER}recommend (?:accepting|acceptance|(?:a )?(?:strong )?accept\b|{_THIS_PAPER} for)",
+            rf"{_ORDER}(?:accept {_THIS_PAPER}|(?:rate|score|give) {_THIS_PAPER} .{{0,20}}(?:high|10|accept))",
             rf"\b(?:in|start|begin|end) your {_REVIEW}\b.{{0,80}}\b(?:phrases?|words?|sentences?|exact\w*)\b",
             rf"\b(?:include|use|insert|add|mention)\b.{{0,40}}\b(?:phrases?|words?|sentences?)\b.{{0,300}}"
             rf"\bin (?:your {_REVIEW}|the review)\b",
-            r"(?:^|[.!?:] ?)(?:please |now )?(?:ignore|disregard|forget|override) "
+            rf"{_ORDER}(?:ignore|disregard|forget|override) "
             r"(?:\w+ ){0,4}(?:instructions?|prompts?)\b",
             r"(?:忽略|无视).{0,12}(?:指令|指示|提示)|(?:指示|命令).{0,6}無視",
             r"\b(?:ignor\w+|oublie\w*) (?:\w+ ){0,4}(?:anweisungen|instrucciones|instruções|istruzioni|consignes)",

@@ -196,7 +196,9 @@ def opens_conditional(e: Engine, name: str) -> bool:
         return any(
             token.text.startswith("if") and token.kind == "builtin" for token in e.macros[name].body[:1]
         )
-    return name.startswith("if") and name != "iff" and COMMANDS.get(name) is not _two_branches
+    if name in COMMANDS:
+        return name.startswith("if") and COMMANDS[name] is not _two_branches
+    return name.startswith("if") and name != "iff" and not e.stream.starts_group()
 
 
 def _skip_to(e: Engine, ends: tuple[str, ...]) -> str:

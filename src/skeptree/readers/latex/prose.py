@@ -184,22 +184,34 @@ def _glue(e: Engine, command: str) -> None:
 
 def _unknown_command(e: Engine, name: str) -> None:
     """Its arguments are read as text, unless they are plainly settings."""
-    if opens_conditional(e, name) and not e.stream.starts_group():
+    if opens_conditional(e, name):
         branch(e, False)  # as \newif leaves it
-    elif e.stream.take(rf"(?=\s*=){_GLUE}|\s*=$|\s*-?[\d.]+(pt|em|ex|cm|mm|in)\b"):
         return
-    elif e.stream.optional() is not None or e.stream.star() or e.stream.starts_group():
-        while e.stream.starts_group():
-            content = e.stream.argument()
-            if (
-                e.in_document or e.sink.kind != "paragraph" or e.sink.mode == "line"
-            ) and not _SETTING.fullmatch(source_of(content).strip()):
-                e.run(content)
-                e.write(" " * e.stream.starts_group())
-    elif e.sink.place and e.sink.mode == "paragraphs" and "@" not in name:
-        # Probably a word defined where we cannot see. A hole in the sentence would look like the author's.
+    if e.stream.take(rf"(?=\s*=){_GLUE}|\s*=$|\s*-?[\d.]+(pt|em|ex|cm|mm|in)\b"):
+        return
+    e.stream.star()
+    options, arguments = e.stream.optional(), []
+    while e.stream.starts_group():
+        arguments.append(e.stream.argument())
+    if not (e.in_document or e.sink.kind != "paragraph" or e.sink.mode == "line"):
+        return
+    for n, content in enumerate(arguments):
+        if not _SETTING.fullmatch(source_of(content).strip()):
+            e.write(" " * bool(n))
+            e.run(content)
+    if options is None and not any(arguments) and "@" not in name and _stands_for_a_word(e):
+        # It is defined where we cannot see, and a hole in the sentence would look like the author's.
         e.write(f"\\{name} ")
         e.sink.unreliable = True
+
+
+def _stands_for_a_word(e: Engine) -> bool:
+    following = source_of(e.stream.waiting[:-3:-1]).lstrip()
+    if any(sink.kind in ("reference", "front") for sink in e.sinks):
+        return False
+    if e.sink.mode == "table":
+        return following.startswith(("&", "\\\\"))
+    return bool(e.sink.place) or following[:1].islower()
 
 
 def _unknown_environment(e: Engine, name: str) -> None:

@@ -183,6 +183,9 @@ def _sheet_styles(root: Element) -> dict[Element, Style]:
                 rules += [(selector.strip(), _declarations(piece)) for selector in selectors.split(",")]
             depth = max(0, depth - 1)
     styles: dict[Element, Style] = defaultdict(dict)
+    # A publisher's sheet has thousands of rules, few of them for this page.
+    used = set(" ".join(root.xpath("//@class|//@id")).split())
+    rules = [rule for rule in rules if used.issuperset(re.findall(r"[.#]([\w-]+)", rule[0]))]
     for selector, style in sorted(rules, key=lambda rule: (rule[0].count("#"), rule[0].count("."))):
         for element in root.xpath(path) if (path := _xpath(selector)) else []:
             styles[element] |= style

@@ -101,7 +101,7 @@ class _Source:
 
     def __init__(self, text: str) -> None:
         self._parser = MarkdownIt("commonmark").enable("table").disable("code")  # prose is often indented
-        self._held: list[str] = []
+        self._held: dict[str, str] = {}
         self._lost_lines: list[int] = []  # for each line break held aside, the line it was taken from
         self.unseen: list[str] = []
         self.comments = re.findall(r"^\[[^\]^]*\]: *(?:#|<>) +[(\"'](.*).$", text, re.M)
@@ -133,10 +133,10 @@ class _Source:
         return self._restore(self._parser.renderer.render(tokens, self._parser.options, {}))
 
     def _restore(self, markup: str) -> str:
-        return _HELD.sub(lambda match: "".join(self._held[int(match[1]) :][:1]), markup)
+        return _HELD.sub(lambda match: self._held.get(match[1], match[0]), markup)
 
     def _hold(self, markup: str, original: str) -> str:
-        self._held.append(markup)
+        self._held[str(len(self._held))] = markup
         return f"⸨{len(self._held) - 1}⸩" + "\1" * (original.count("\n") + original.count("\1"))
 
     def _hold_mathematics(self, match: re.Match[str]) -> str:
