@@ -54,8 +54,11 @@ def test_a_files_name_cannot_choose_its_place(serve, tmp_path):
 
 def test_a_key_is_neither_shown_nor_stored(serve, standin, tmp_path):
     app = serve(api_key="secret-key", base_url=standin.url.replace("//", "//me:secret-password@"))
-    run = app.reviewed()
-    for path in ("", f"{run}/setup", f"{run}/report", f"{run}/exports/html"):
+    run, failed = app.reviewed(), app.upload()
+    standin.overrides["*"] = lambda call: 401
+    app.start(failed)
+    assert "The run failed" in app.ended(failed).text
+    for path in ("", failed, f"{run}/setup", f"{run}/report", f"{run}/exports/html"):
         assert "secret-" not in app.client.get(path).text
     assert not [path for path in tmp_path.rglob("*") if path.is_file() and b"secret-key" in path.read_bytes()]
 

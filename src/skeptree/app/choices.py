@@ -66,7 +66,7 @@ def fingerprint(settings: dict[str, Any]) -> str:
 def model_name(settings: dict[str, Any]) -> str:
     """With no more of a server's address than its host, since an address can hold a key."""
     server = urlsplit(settings["base_url"]).netloc.rpartition("@")[2]
-    name = settings["model"] + (f" at {server}" if server else "")
+    name: str = settings["model"] + (f" at {server}" if server else "")
     return name + (f", judged by {settings['judge_model']}" if settings["judge_model"] else "")
 
 

@@ -53,14 +53,12 @@ class Runner:
 
     def stop(self, run: Run) -> None:
         """The user's own stop, which a restart does not undo."""
-        if not self.busy(run):
-            return
-        work = self._works[run.id]
         with self._lock:
-            work.halt.set()
             if self._store.get(run.id).state == "running":
                 self._save(run, "stopped")
-        work.ended.wait(10)
+        if work := self._works.get(run.id):
+            work.halt.set()
+            work.ended.wait(10)
 
     def close(self) -> None:
         """Runs stay "running" on disk, so the next start takes them up."""
