@@ -61,6 +61,11 @@ def test_a_project_reads_the_same_however_it_is_packed(tmp_path, pack):
     assert picture_of(paper, paper.figures[0]).startswith(b"\x89PNG")
 
 
+def test_the_copy_in_a_run_s_folder_is_never_the_main_file(tmp_path):
+    saved(tmp_path, {"src/v2/ours.tex": document("New."), "ours.review/main.tex": document("Old.")})
+    assert texts(read_paper(tmp_path)) == ["New."]
+
+
 def test_one_compressed_file(tmp_path):
     assert texts(read_paper(saved(tmp_path, {"1234.gz": gzip.compress(document("Alone.").encode())}))) == [
         "Alone."

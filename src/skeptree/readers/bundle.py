@@ -68,7 +68,7 @@ class Folder(Bundle):
     def names(self) -> list[str]:
         found: list[str] = []
         for folder, subfolders, files in os.walk(self.path):
-            subfolders[:] = [name for name in subfolders if _is_ordinary(name) and name != "node_modules"]
+            subfolders[:] = [name for name in subfolders if _may_hold_sources(Path(folder) / name)]
             found += [(Path(folder) / file).relative_to(self.path).as_posix() for file in files]
             self._check_limits(len(found), 0, 0)
         return sorted(name for name in found if self._holds(name))
@@ -178,6 +178,12 @@ def open_bundle(path: Path) -> Bundle:
 
 def is_tar(head: bytes) -> bool:
     return head[257:263] in (b"ustar\0", b"ustar ") or head.startswith((b"BZh9", b"\xfd7zXZ"))
+
+
+def _may_hold_sources(folder: Path) -> bool:
+    """A run's folder does not: its copy of the paper is an earlier draft."""
+    is_run = folder.suffix in (".review", ".check", ".recheck") or (folder / "review.json").exists()
+    return _is_ordinary(folder.name) and folder.name != "node_modules" and not is_run
 
 
 def _zip_name(member: zipfile.ZipInfo) -> str:

@@ -105,6 +105,7 @@ def main_file(bundle: Bundle) -> str:
         ranks[name] = (
             not _TEMPLATE.search(sources[name]),
             not _ASIDE.search(name),
+            -name.count("/"),
             bundle.find(f"{stem}.bbl") is not None,
             posixpath.basename(stem).lower() == "main",
             length(name, set()),

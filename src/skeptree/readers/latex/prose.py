@@ -43,9 +43,8 @@ _DINGBATS = {
     "108": "●",
     "109": "○",
 }
-_SPACES = (
-    ", ; : quad qquad space enspace enskip thinspace hfill hfil newline newblock nobreakspace break dotfill"
-)
+_SPACES = """, ; : quad qquad space enspace enskip thinspace hfill hfil newline newblock
+    nobreakspace IEEEauthorblockA break dotfill"""
 # By signature, the arguments that print nothing. A last argument that prints is left in the stream.
 _SILENT = {
     "": """- / @ ! ) ] relax protect noindent indent centering raggedright raggedleft maketitle tableofcontents
@@ -55,7 +54,7 @@ _SILENT = {
     text underline uline mbox fbox hbox vbox centerline hl sout url nolinkurl path MakeUppercase MakeLowercase
     uppercase lowercase makeatletter makeatother global long protected unskip ignorespaces leavevmode strut null
     sloppy nobreak allowbreak FloatBarrier onecolumn balance qed qedhere endhead endfirsthead endfoot endlastfoot
-    arraybackslash linenumbers nolinenumbers phantomsection IEEEauthorblockN IEEEauthorblockA IEEEPARstart noexpand
+    arraybackslash linenumbers nolinenumbers phantomsection IEEEauthorblockN IEEEPARstart noexpand
     startdata enddata colrule botrule tableline today urlprefix natexlab num ang si unit added""",
     "o": """toprule midrule bottomrule addlinespace pagebreak nopagebreak linebreak nolinebreak footnotemark
     hyperref printcontents startcontents""",
@@ -88,7 +87,7 @@ _BOXES = {
     "spacing": "m",
 }
 _LENGTH = r"\s*=?\s*-?[\d.]+\s*(?:pt|em|ex|cm|mm|in|bp|fill?)?"
-_GLUE = rf"{_LENGTH}(?:\s*plus{_LENGTH})?(?:\s*minus{_LENGTH})?"
+_GLUE = rf"{_LENGTH}(?:\s*plus{_LENGTH})?(?:\s*minus{_LENGTH})? ?"
 _SETTING = re.compile(
     r"-?[\d.]*\s*(pt|em|ex|cm|mm|in|\\\w+(width|height|skip) ?)|[\w ]+=\S[^ ]*(, ?[\w ]+(=[^,]*)?)*"
 )
