@@ -38,12 +38,12 @@ async def ask_async(
     review = load(folder)
     concern = None if finding is None else _still_listed(review, finding)
     settings = settings_after(review, Settings.load(**options))
-    announce_model(review, settings, on_event)
     work = "ask " + hashlib.sha256(question.encode()).hexdigest()  # a cap holds for each question
     async with session(work, review.paper, folder, settings, on_event) as current:
         if load(folder).model_dump() != review.model_dump():
             raise InputError(f"The review in {folder} has just changed. Ask again.")
         models = current.models
+        announce_model(review, models, on_event)
         job = Job(review.paper, settings, models.raiser, models.judge, on_event, (asking.Reading,))
         exchange = await _exchange(job, current.folder, review, concern, question)
         await asyncio.to_thread(_show, current.folder)

@@ -1,10 +1,10 @@
 """What `ask` and `recheck` take over from an earlier run. Its folder may have come from someone else."""
 
-from skeptree.llm import describe
+from skeptree.llm import Models
 from skeptree.packs import shipped_fields, shipped_venues
 from skeptree.review import Review
 from skeptree.runs import Listener, Note
-from skeptree.settings import Settings, is_embedded
+from skeptree.settings import Settings
 
 
 def settings_after(review: Review, settings: Settings) -> Settings:
@@ -22,12 +22,11 @@ def settings_after(review: Review, settings: Settings) -> Settings:
     )
 
 
-def announce_model(review: Review, settings: Settings, emit: Listener) -> None:
-    """Says so, before anything is sent or downloaded, if the model is not the one that wrote the review."""
-    before = [review.run.model, *filter(None, [review.run.judge_model])]
-    now = [target.name for target in describe(settings).targets]
-    usual = now == ["local"] and is_embedded(review.run.model) and len(before) == 1
-    if now != before and not usual:
+def announce_model(review: Review, models: Models, emit: Listener) -> None:
+    """Says so, before the first call, if the model is not the one that wrote the review."""
+    before = list(dict.fromkeys([review.run.model, review.run.judge_model or review.run.model]))
+    now = list(dict.fromkeys([models.raiser.facts.name, models.judge.facts.name]))
+    if now != before:
         emit(
             Note(
                 f"The review was written by {' and '.join(before)}. This run uses {' and '.join(now)}, as your "

@@ -49,9 +49,9 @@ async def recheck_async(
         return await asyncio.to_thread(_write_unchanged, earlier, paper, changes, source, target, on_event)
 
     _describe(earlier.paper, paper, changes, on_event)
-    announce_model(earlier, settings, on_event)
     async with session("recheck", paper, target.path, settings, on_event) as current:
         models = current.models
+        announce_model(earlier, models, on_event)
         current.job = Job(paper, settings, models.raiser, models.judge, on_event, FAMILY)
         await run_recheck(current.job, earlier, _carry_marks(source, target), changes)
         return await current.finish("recheck")
