@@ -10,7 +10,7 @@ from skeptree.paper.sentences import sentence_ranges
     [
         ["We follow Smith et al. (2020) and J. Doe, e.g. Fig. 3.", "It reaches 91.2% accuracy."],
         ["Proof. The bound $a. B$ holds for all inputs.", "Does it hold?"],
-        ["This has been shown.¹,³–⁵", "Others disagree with it."],
+        ["This has been shown.¹,³–⁵", "Others disagree with it.^{1,2}", "We test both."],
         ["It cost $5 for a single run.", "Another cost $10 in all."],
         ["我们提出了一种新的剪枝方法。", "实验表明它是有效的方法。"],
     ],

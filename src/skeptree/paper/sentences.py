@@ -2,7 +2,8 @@
 
 import re
 
-_RAISED_MARK = "(?:[⁰¹²³⁴-⁹][⁰¹²³⁴-⁹,⁻– ]{0,30}?)?"  # a citation or footnote after the stop
+# A citation or footnote after the stop.
+_RAISED_MARK = r"(?:[⁰¹²³⁴-⁹][⁰¹²³⁴-⁹,⁻– ]{0,30}?|\^\w+|\^\{[^}]{1,40}\})?"
 _END = re.compile(rf"""[.!?]["'”’)\]]*{_RAISED_MARK}(?=\s+["'“‘(\[$]?(\w))|[。！？]|\n""")
 _ABBREVIATION = re.compile(
     r"(?:\b(?:al|e\.g|i\.e|cf|vs|viz|resp|approx|ca|figs?|tab|eqs?|eqn|secs?|sect|app|refs?|nos?|vol|pp?"
