@@ -118,6 +118,6 @@ def test_bad_input_makes_no_call_and_a_failure_changes_nothing(run, standin):
 def test_the_command_prints_the_answer_its_quotes_and_the_outcome(run, standin):
     replies(standin, "answered")
     result = CliRunner().invoke(build(), ["ask", str(run), "--finding", "scope", "Wrong.", *standin.flags])
-    assert "“Every result is the mean of five seeds.” (1 Method)" in result.stdout
+    assert "“Every result is the mean of five seeds.” (§1 Method)" in result.stdout
     assert "the finding is dismissed" in result.stdout
     assert "\x1b" not in result.stdout

@@ -64,7 +64,7 @@ def test_it_opens_on_the_notice_and_gaps_and_holds_every_part():
     assert list(parts) == [
         *("Summary", "Gaps", "Findings", "Written review", "Dismissed concerns", "Skipped", "This run")
     ]
-    for expected in ("Major · methodology", "The headline.", "Fix of scope.", "— 1 Method", "not verified"):
+    for expected in ("Major · methodology", "The headline.", "Fix of scope.", "— §1 Method", "not verified"):
         assert expected in parts["Findings"]
     assert "A second data set. Searched: the whole paper." in parts["Findings"]
     assert "> Every result is the mean of five seeds." in parts["Dismissed concerns"]

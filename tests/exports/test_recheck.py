@@ -159,7 +159,7 @@ def test_a_supplement_left_off_the_command_is_not_taken_for_a_cut(recheck, stand
     folder = saved(review_of(paper, [finding(paper, "proof", "proof")]), tmp_path / "joined")
     review = recheck(" ".join(TEXTS), folder=folder)
     assert (statuses(review), standin.calls) == ({"proof": "open"}, [])
-    assert review.findings[0].evidence[0].place == "supplement 1, 1 Method"
+    assert review.findings[0].evidence[0].place == "supplement 1, §1 Method"
 
 
 def test_the_earlier_folder_is_never_the_output(recheck):

@@ -152,7 +152,7 @@ def test_the_plain_report_holds_the_review():
     ]
     assert ("Caption", review.disclaimer) in paragraphs
     assert ("Heading 3", "2. Title of tuning") in paragraphs
-    assert ("Quote", "Our method was tuned for 200 trials. — 1 Method") in paragraphs
+    assert ("Quote", "Our method was tuned for 200 trials. — §1 Method") in paragraphs
 
 
 def test_hostile_text_stays_text(source):
