@@ -215,3 +215,11 @@ def test_the_embedded_model_does_not_judge_unasked(runs, command, data, out):
     code, _, error = command("score", data, "-o", out)
     assert code == 2
     assert "--eval-judge" in error
+
+
+def test_a_priced_judge_needs_a_cap_and_a_cap_needs_a_price(runs, command, score, data, out, standin):
+    priced = ["score", data, "-o", out, *standin.flags, "--price", "2,10"]
+    assert "Give --budget" in command(*priced)[2]
+    assert "price of standin is not known" in score("--budget", "5")[2]
+    assert standin.calls == []
+    assert command(*priced, "--budget", "5")[0] == 0

@@ -54,8 +54,21 @@ class JudgeChoice:
                 "api_key": SecretStr(key) if key else None,
             }
         settings = methods.model_copy(update=own)
-        describe(settings)
+        _check_caps(settings, named=self.model is not None)
         return settings
+
+
+def _check_caps(settings: Settings, *, named: bool) -> None:
+    """Before any method is run, so that its results are not left without a judge."""
+    plan = describe(settings.model_copy(update={"budget": None}))
+    if named and settings.budget is not None and plan.raiser.price is None:
+        raise InputError(
+            f"--budget cannot be kept, since the price of {settings.model} is not known. Run with "
+            f"--metrics cost, and then score with --model {settings.model} --price IN,OUT."
+        )
+    if plan.priced and settings.budget is None and settings.max_tokens is None:
+        raise InputError(f"{settings.model} costs money, and this can take many calls. Give --budget USD.")
+    describe(settings).require_setup()
 
 
 def labeller(options: Options) -> Settings:

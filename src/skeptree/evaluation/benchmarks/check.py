@@ -28,7 +28,7 @@ _OUTCOMES = (*_LABELS, "dismissed otherwise", "unverified", "no result")
 _SAME_PASSAGE = 85  # of 100; a label quotes the source, and a run quotes it as read
 
 
-class Labelled(BaseModel):
+class Labelled(BaseModel, coerce_numbers_to_str=True):
     id: str
     paper: str
     concern: str

@@ -22,7 +22,7 @@ class Edit(BaseModel):
     replace: str
 
 
-class Flaw(BaseModel):
+class Flaw(BaseModel, coerce_numbers_to_str=True):
     id: str
     paper: str
     kind: str = ""

@@ -38,6 +38,7 @@ def bars(table: Table) -> bytes:
                 if cell.low is not None and cell.high is not None:
                     axes.plot([x, x], [cell.low, cell.high], color="#222", linewidth=0.8)
         axes.set_xticks(range(len(table.columns) - 1), table.columns[1:])
+        axes.set(xlim=(-0.5, len(table.columns) - 1.5), ylim=(0, max(1, axes.get_ylim()[1])))
         axes.spines[["top", "right"]].set_visible(False)
         axes.legend(loc="upper left", bbox_to_anchor=(1, 1), frameon=False)
         drawn = io.BytesIO()
