@@ -1,5 +1,6 @@
 """OpenAI-compatible servers: what they are, what they are sent, and whether they read it all."""
 
+import asyncio
 import json
 
 import pytest
@@ -65,6 +66,14 @@ def test_an_unknown_server_gets_the_shared_schema(wire, listing):
     facts = wire.models.raiser.facts
     assert (facts.context, facts.small, facts.vision, facts.destination) == (128_000, False, False, None)
     assert "anyOf" in schema_sent(wire) and "thin" not in schema_sent(wire)
+
+
+def test_a_server_that_is_still_loading_is_waited_for(wire, monkeypatch):
+    monkeypatch.setattr("skeptree.llm.servers.POLL", 0.01)
+    listings = [error(503, "Loading model"), SERVERS["llama.cpp"]["/v1/models"]]
+    wire.pages = {**SERVERS["llama.cpp"], "/v1/models": lambda call: listings.pop(0)}
+    wire.ask()
+    assert wire.models.raiser.facts.concurrency == 4
 
 
 def test_other_weights_under_the_same_name_are_asked_afresh(wire):
@@ -163,28 +172,44 @@ def test_a_prompt_that_the_server_refuses_as_too_long_names_the_remedy(wire):
     assert len(wire.calls) == 1
 
 
-@pytest.mark.parametrize("paper", [PAPER, "本文提出了一种新的方法。" * 1500], ids=["English", "Chinese"])
-def test_a_silently_cut_prompt_stops_the_run_and_nothing_is_stored(wire, tmp_path, paper):
-    wire.answer = lambda call: chat(call, prompt_tokens=2048)
+@pytest.mark.parametrize(
+    ("paper", "kept"),
+    [(PAPER, 2048), (PAPER, 3300), ("本文提出了一种新的方法。" * 500, 2048)],
+    ids=["half", "three quarters", "Chinese"],
+)
+def test_a_silently_cut_prompt_stops_the_run_and_nothing_is_stored(wire, tmp_path, paper, kept):
+    wire.answer = lambda call: chat(call, prompt_tokens=kept)
     with pytest.raises(ModelError, match="OLLAMA_CONTEXT_LENGTH"):
         wire.ask(rating(prefix=paper), journal=Journal(tmp_path / "j"))
     assert not (tmp_path / "j").exists()
 
 
 @pytest.mark.parametrize(
-    ("paper", "tokens"),
+    ("paper", "tokens", "probes"),
     [
-        ("本文提出了一种新的方法。" * 500, 3000),
-        ("Рассматриваемая методология воспроизводима. " * 500, 3000),
-        ("| 1 | 2 |" + " " * 60 + "-" * 60 + "\n", 0),
-        (("a" + " " * 100) * 300, 600),
+        ("本文提出了一种新的方法。" * 500, 3000, 0),
+        ("Рассматриваемая методология воспроизводима. " * 500, 3000, 1),
+        (("a" + " " * 100) * 300, 600, 1),
     ],
-    ids=["Chinese", "Russian", "no count", "spaces"],
+    ids=["Chinese", "Russian", "spaces"],
 )
-def test_text_with_few_tokens_raises_no_alarm(wire, paper, tokens):
-    wire.answer = lambda call: chat(call, prompt_tokens=tokens)
-    wire.ask(rating(prefix=paper))
-    assert len(wire.calls) == 1
+def test_text_with_few_tokens_raises_no_alarm(wire, paper, tokens, probes):
+    wire.answer = lambda call: chat(call, prompt_tokens=tokens + (len(call.text) - len(paper)) // 4)
+    replies = wire.ask_all([rating("Rate it. " * n, prefix=paper) for n in range(1, 4)])
+    assert all(isinstance(reply, Rate) for reply in replies) and len(wire.calls) == 3 + probes
+
+
+def test_a_server_that_gives_no_counts_is_estimated(wire):
+    wire.answer = lambda call: {**chat(call), "usage": None}
+    wire.ask(rating(prefix=PAPER))
+    assert len(wire.calls) == 1 and wire.models.usage.input_tokens > len(PAPER) / 5
+
+
+def test_a_stated_context_cannot_exceed_the_servers(wire):
+    wire.pages = SERVERS["Ollama"]
+    assert [
+        wire.run(lambda m: asyncio.sleep(0, m.raiser.facts.context), context=n) for n in (4096, 99_999)
+    ] == [4096, 8192]
 
 
 def test_a_count_that_leaves_out_cached_tokens_raises_no_alarm(wire):

@@ -47,12 +47,16 @@ async def connect(
     tally = _tally_key(settings, work) if work and ledger is None and caps != Caps() else None
     account = Account(journal, emit, ledger or MemoryLedger(caps), tally)
     async with AsyncExitStack() as stack:
-        models = []
+        models: list[Model] = []
+        limiters: dict[str, Limiter] = {}  # a limit that the user gave holds over both models
         for target in plan.targets:
             backend = await _open(target, settings.timeout, emit)
             stack.push_async_callback(backend.close)
-            limiter = limiter or AdaptiveLimiter(settings.concurrency or backend.facts.concurrency)
-            sender = Sender(backend, account, limiter, target.price, settings.timeout)
+            place = "" if settings.concurrency else target.base_url or target.destination or target.name
+            own = limiters.setdefault(
+                place, AdaptiveLimiter(settings.concurrency or backend.facts.concurrency)
+            )
+            sender = Sender(backend, account, limiter or own, target.price, settings.timeout)
             models.append(Model(backend, sender, account))
         stack.push_async_callback(account.close)
         yield Models(models[0], models[-1], account)

@@ -2,14 +2,15 @@
 
 import json
 from collections.abc import Mapping, Sequence
-from functools import cache
 from typing import Any
+from weakref import WeakKeyDictionary
 
 from skeptree.llm.request import Reply, Request
 
 Schema = dict[str, Any]
 
 _BOUNDS = ("minimum", "maximum", "minItems", "maxItems")
+_TREES: WeakKeyDictionary[type[Reply], Schema] = WeakKeyDictionary()  # some types are made for one paper
 
 
 def exact_schema(request: Request[Any]) -> Schema:
@@ -40,8 +41,13 @@ def shape(request: Request[Any]) -> str:
     return f'Answer in JSON.{brevity}\n{{"reply": {sketch}}}'
 
 
-@cache
 def _tree(reply: type[Reply]) -> Schema:
+    if reply not in _TREES:
+        _TREES[reply] = _build_tree(reply)
+    return _TREES[reply]
+
+
+def _build_tree(reply: type[Reply]) -> Schema:
     schema = reply.model_json_schema()
     tree = _inline(schema, schema.get("$defs", {}))
     return _object({"step": {"type": "string", "enum": [reply.step]}, **tree["properties"]})

@@ -3,7 +3,6 @@
 import asyncio
 import json
 import random
-import uuid
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import replace
 from typing import TypeVar
@@ -11,10 +10,11 @@ from typing import TypeVar
 from skeptree.errors import ModelError, StepFailed
 from skeptree.llm.account import Account
 from skeptree.llm.backend import Backend, Completion, Prompt, Transient
+from skeptree.llm.cuts import CutWatch
 from skeptree.llm.ledger import Amount
 from skeptree.llm.limiter import Limiter
 from skeptree.llm.prices import Price
-from skeptree.llm.tokens import IMAGE_TOKENS, estimate_tokens, fewest_tokens, most_tokens, text_of
+from skeptree.llm.tokens import IMAGE_TOKENS, estimate_tokens, most_tokens, text_of
 from skeptree.review import Usage
 
 T = TypeVar("T")
@@ -26,7 +26,6 @@ TRIES = 5
 TRIES_WHEN_BUSY = 9  # outlasts a limit by the minute
 TRIES_UNANSWERED = 3  # each may have been billed, and may have taken the whole time limit
 SHORTEST_CACHED_TOKENS = 500
-SMALLEST_CUT = 200  # tokens; no context is so small that a cut would leave fewer
 
 
 class Sender:
@@ -38,7 +37,7 @@ class Sender:
         self._warming: dict[tuple[str, str, str], asyncio.Lock] = {}
         self._warm: set[tuple[str, str, str]] = set()
         self._reached = False
-        self._longest_read = 0
+        self._watch = CutWatch()
 
     async def complete(self, prompt: Prompt, closing: bool) -> Completion:
         """The first call on a prefix goes alone, so that the others find it in the cache."""
@@ -57,20 +56,17 @@ class Sender:
         return await self._persist(lambda: self._backend.losses(pairs), claim, closing=False)
 
     async def _read_whole(self, prompt: Prompt, closing: bool) -> Completion:
-        """A low count of input means a cut prompt, or a server that leaves out what it had cached."""
         completion = await self._send(replace(prompt, max_tokens=self._backend.output_limit(prompt)), closing)
-        fewest = fewest_tokens(text_of(prompt)) if self._backend.cut_remedy else 0
-        if fewest <= self._longest_read or not SMALLEST_CUT <= completion.usage.input_tokens < fewest:
+        read = completion.usage.input_tokens
+        if not (self._backend.cut_remedy and self._watch.suspects(prompt, read)):
             return completion
-        uncached = replace(prompt, instructions=f"{uuid.uuid4()}\n{prompt.instructions}", max_tokens=16)
-        probe = (await self._send(uncached, closing)).usage
-        if probe.input_tokens < fewest:
+        probe = (await self._send(self._watch.probe(prompt), closing)).usage
+        if self._watch.confirms(prompt, read, probe.input_tokens):
             raise ModelError(
                 f"The server of {self._backend.facts.name} read only {probe.input_tokens} tokens of a prompt "
                 f"of about {estimate_tokens(text_of(prompt))}, and cut the rest. {self._backend.cut_remedy} "
                 "Or give its true size with --context, and the paper will be read in parts."
             )
-        self._longest_read = max(self._longest_read, probe.input_tokens)
         return replace(completion, usage=completion.usage + probe)
 
     async def _send(self, prompt: Prompt, closing: bool) -> Completion:

@@ -78,7 +78,7 @@ class ServedBackend(Backend):
         size = server.parameters or named_size(f"{target.name} {server.weights}")
         self.facts = Facts(
             name=target.name,
-            context=target.context or server.context or ASSUMED_CONTEXT,
+            context=min(filter(None, (target.context, server.context)), default=ASSUMED_CONTEXT),
             destination=target.destination,
             concurrency=server.slots or CONCURRENCY,
             vision=server.vision if target.vision is None else target.vision,

@@ -1,5 +1,6 @@
 """Asks an OpenAI-compatible server what it is, and what it knows about a model."""
 
+import asyncio
 import re
 from dataclasses import dataclass, replace
 from typing import Any, Literal
@@ -9,7 +10,9 @@ from pydantic import BaseModel, ValidationError
 
 SMALL_PARAMETERS = 6.5e9  # "7B" models have from 6.7 billion
 PATIENCE = 10.0  # seconds
+PATIENCE_TO_LIST = 60.0
 PATIENCE_TO_LOAD = 300.0
+POLL = 0.5
 
 
 @dataclass(frozen=True)
@@ -39,7 +42,7 @@ class _Listing(BaseModel):
 async def identify(client: httpx2.AsyncClient, model: str) -> Server:
     """Raises `httpx2.ConnectError` if nothing listens. Any other silence means an unknown server."""
     try:
-        listed = _Listing.model_validate(await _fetch(client, "models")).data
+        listed = _Listing.model_validate(await _fetch(client, "models", patience=PATIENCE_TO_LIST)).data
     except ValidationError:
         return Server()
     entry = next((entry for entry in listed if entry.id in (model, f"{model}:latest")), None)
@@ -83,7 +86,7 @@ async def _llama_cpp(
         server,
         kind="llama.cpp",
         weights=f"{entry.id} {meta.get('size', '')}",
-        context=props.get("default_generation_settings", {}).get("n_ctx"),  # of one slot
+        context=props.get("default_generation_settings", {}).get("n_ctx", meta.get("n_ctx")),  # of one slot
         parameters=meta.get("n_params"),
         slots=props.get("total_slots"),
         vision=bool(props.get("modalities", {}).get("vision")),
@@ -116,8 +119,12 @@ async def _ollama(client: httpx2.AsyncClient, root: str, server: Server, model: 
 async def _fetch(
     client: httpx2.AsyncClient, url: str, body: dict[str, Any] | None = None, patience: float = PATIENCE
 ) -> dict[str, Any]:
+    limits = httpx2.Timeout(patience + POLL, connect=PATIENCE)
     try:
-        response = await client.request("POST" if body else "GET", url, json=body, timeout=patience)
+        response = await client.request("POST" if body else "GET", url, json=body, timeout=limits)
+        if response.status_code == 503 and "Loading model" in response.text and patience > 0:  # llama.cpp
+            await asyncio.sleep(POLL)
+            return await _fetch(client, url, body, patience - POLL)
         answer = response.json() if response.is_success else None
     except (httpx2.ConnectError, httpx2.ConnectTimeout):
         raise

@@ -1,6 +1,4 @@
-"""Token counts without a tokenizer: a fair guess, and bounds on either side of it."""
-
-import re
+"""Token counts without a tokenizer: a fair guess, and a generous one for caps."""
 
 from skeptree.llm.backend import Prompt
 
@@ -9,7 +7,6 @@ REASONING_TOKENS = 8000
 IMAGE_TOKENS = 5000  # more than any provider charges for a page
 CHAT_TEMPLATE_TOKENS = 300
 
-_UNSPACED = re.compile("[\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff]")  # Thai, Lao, kana, Han
 _DIGITS_AND_SIGNS = bytes(byte for byte in range(33, 127) if not chr(byte).isalpha())
 
 
@@ -19,12 +16,6 @@ def estimate_tokens(text: str) -> int:
     prose = len(plain.translate(None, _DIGITS_AND_SIGNS))
     other_bytes = len(text.encode("utf-8", "replace")) - len(plain)
     return round(prose / 5.2 + (len(plain) - prose) * 0.8 + other_bytes / 3.5)
-
-
-def fewest_tokens(text: str) -> int:
-    """A server that counts fewer than this has not read the whole text."""
-    words = len(text.split()) + len(_UNSPACED.findall(text)) / 3
-    return int(0.9 * min(words, len(text) / 4, estimate_tokens(text)))
 
 
 def most_tokens(text: str) -> int:
