@@ -24,7 +24,9 @@ def test_from_upload_through_progress_to_highlight_download_and_deletion(page, s
     press(page, "Continue")
 
     expect(page.locator("#estimate")).to_contain_text("to a server on this machine")
+    expect(page.get_by_label("Provider and model")).to_be_hidden()
     page.get_by_label("A hosted model").check()
+    expect(page.get_by_label("Provider and model")).to_be_visible()
     expect(page.locator("#estimate")).to_contain_text("Name the model")
     expect(page.locator("#start")).to_be_disabled()
     page.get_by_label("as configured").check()
