@@ -6,7 +6,9 @@ from dataclasses import replace
 import pytest
 
 from skeptree.errors import ModelError, StepFailed
-from skeptree.llm import AdaptiveLimiter
+from skeptree.llm import AdaptiveLimiter, Facts
+from skeptree.llm.backend import Backend
+from skeptree.review import Usage
 from skeptree.runs import Journal
 from tests.llm.wire import GOOD, PAPER, Rate, Wire, chat, error, rating
 
@@ -171,6 +173,24 @@ def test_when_the_first_call_fails_the_next_warms(wire):
     wire.script = [error(400)]
     first, *rest = wire.ask_all(many(3, prefix=PAPER))
     assert isinstance(first, StepFailed) and rest == [Rate(score=3, why="thin")] * 2
+
+
+def test_attention_is_journalled_like_a_reply(wire, monkeypatch):
+    asked = []
+
+    class Attentive(Backend):
+        facts = Facts("a", 4096, None, 1, attention=True)
+        complete = None
+
+        async def attention(self, passages, query):
+            asked.append(query)
+            return [0.25, 0.75], Usage(calls=1, input_tokens=9)
+
+    monkeypatch.setattr("skeptree.llm.connection._open", lambda *_: asyncio.sleep(0, Attentive()))
+    journal = Journal()
+    for query in ("Why?", "Why?", "How?"):
+        assert wire.run(lambda m, query=query: m.judge.attention(["a", "b"], query), journal) == [0.25, 0.75]
+    assert asked == ["Why?", "How?"]
 
 
 def test_concurrency_halves_once_for_a_burst_and_recovers():

@@ -11,16 +11,17 @@ from pathlib import Path
 from skeptree.batch.folder import BOOKS, INDEX, SUMMARY
 from skeptree.batch.lists import read_list
 from skeptree.errors import InputError
+from skeptree.readers.arxiv import arxiv_id
+from skeptree.readers.formats import _SUFFIXES
 from skeptree.render.escape import one_line
 from skeptree.runs import Listener, Note
 
 Papers = str | Path | Mapping[str, str | Path] | Sequence[str | Path]
 
-SUFFIXES = (".pdf", ".docx", ".md", ".mmd", ".markdown", ".txt", ".tex", ".xml", ".nxml", ".jats", ".html", ".htm",
-    ".xhtml", ".zip", ".tar", ".tar.gz", ".tgz", ".gz")  # fmt: skip
+SUFFIXES = (*_SUFFIXES, ".tar.gz", ".tar.bz2", ".tar.xz")
+LATEX = (".tex", ".ltx", ".latex")
 NOT_PAPERS = ("readme", "license", "licence")
 LONGEST_NAME = 150  # bytes
-_ARXIV_ID = re.compile(r"(https?://|arxiv:)\S+|\d{4}\.\d{4,5}(v\d+)?|[a-z-]+(\.[a-z]{2})?/\d{7}(v\d+)?", re.I)
 
 
 @dataclass(frozen=True)
@@ -36,7 +37,7 @@ class Item:
     def stamp(self) -> str:
         """Changes with the files. Empty where that takes a reading to tell, as with LaTeX's inputs."""
         paths = [Path(source) for source in self.sources]
-        if not all(os.path.isfile(path) and path.suffix.lower() != ".tex" for path in paths):  # noqa: PTH113
+        if not all(os.path.isfile(path) and path.suffix.lower() not in LATEX for path in paths):  # noqa: PTH113
             return ""
         return " ".join([self.key, *(f"{path.stat().st_size}@{path.stat().st_mtime_ns}" for path in paths)])
 
@@ -88,7 +89,7 @@ def _locate(base: Path, source: str) -> str:
         path = base / os.path.expanduser(spelling)  # noqa: PTH111 - pathlib's raises for a name like ~draft
         if os.path.exists(path):  # noqa: PTH110 - pathlib's raises for a name that is too long
             return os.path.abspath(path)  # noqa: PTH100 - a link keeps its own name and suffix
-    return source if _ARXIV_ID.fullmatch(source) else str((base / source).absolute())
+    return source if arxiv_id(source) or "://" in source else str((base / source).absolute())
 
 
 def _stem(source: str) -> str:
@@ -133,7 +134,7 @@ def _holds_reviews(folder: Path) -> bool:
 
 
 def _is_paper(path: Path) -> bool:
-    if path.suffix.lower() == ".tex" and path.is_file():
+    if path.suffix.lower() in LATEX and path.is_file():
         return _is_main_tex(path)
     return path.is_dir() or (path.name.lower().endswith(SUFFIXES) and path.stem.lower() not in NOT_PAPERS)
 

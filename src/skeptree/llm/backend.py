@@ -17,6 +17,7 @@ class Facts:
     vision: bool = False
     small: bool = False  # needs short steps, and its word that something is missing is not enough
     likelihoods: bool = False  # `Backend.losses` works
+    attention: bool = False  # `Backend.attention` works
 
 
 @dataclass(frozen=True)
@@ -83,6 +84,10 @@ class Backend(ABC):
     async def losses(self, pairs: Sequence[tuple[str, str]]) -> tuple[list[float], Usage]:
         """For each (text, continuation): the continuation's mean negative log-likelihood."""
         raise NotImplementedError(f"{self.facts.name} gives no prompt likelihoods")
+
+    async def attention(self, passages: Sequence[str], query: str) -> tuple[list[float], Usage]:
+        """For each passage: how much the model attends to it while it reads the query after them all."""
+        raise NotImplementedError(f"{self.facts.name} does not show its attention")
 
     async def close(self) -> None:  # noqa: B027 - most backends hold nothing
         """Frees connections, threads and memory."""

@@ -3,7 +3,7 @@
 import asyncio
 import hashlib
 import json
-from collections.abc import Callable, Coroutine, Sequence
+from collections.abc import Awaitable, Callable, Coroutine, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -49,16 +49,33 @@ class Model:
 
     async def losses(self, pairs: Sequence[tuple[str, str]]) -> list[float]:
         """For each (text, continuation): the continuation's mean negative log-likelihood."""
-        if not pairs:
-            return []
         if not self.facts.likelihoods:
             raise StepFailed(f"{self.facts.name} gives no prompt likelihoods.")
         key = self._key("losses", list(pairs))
+        return await self._scores("losses", key, len(pairs), lambda: self._sender.losses(pairs))
+
+    async def attention(self, passages: Sequence[str], query: str) -> list[float]:
+        """For each passage: how much the model attends to it while it reads the query after them all."""
+        if not self.facts.attention:
+            raise StepFailed(f"{self.facts.name} does not show its attention.")
+        key = self._key("attention", list(passages), query)
+        return await self._scores(
+            "attention", key, len(passages), lambda: self._sender.attention(passages, query)
+        )
+
+    async def _scores(
+        self, step: str, key: str, count: int, measure: Callable[[], Awaitable[tuple[list[float], Usage]]]
+    ) -> list[float]:
+        async def measured() -> list[float]:
+            scores, usage = await measure()
+            self._store(key, step, scores, usage)
+            return scores
+
         entry = self._account.journal.get(key)
-        if entry and isinstance(entry.reply, list) and len(entry.reply) == len(pairs):
+        if entry and isinstance(entry.reply, list) and len(entry.reply) == count:
             self._replay(key, entry.usage)
             return list(entry.reply)
-        return list(await self._shared(key, lambda: self._measure(key, pairs)))
+        return list(await self._shared(key, measured)) if count else []
 
     def _key(self, *parts: object) -> str:
         whole = json.dumps([self._identity, *parts], default=lambda image: hashlib.sha256(image).hexdigest())
@@ -81,11 +98,6 @@ class Model:
         if task.cancelled() and self._account.fatal:
             raise self._account.fatal
         return task.result()
-
-    async def _measure(self, key: str, pairs: Sequence[tuple[str, str]]) -> list[float]:
-        losses, usage = await self._sender.losses(pairs)
-        self._store(key, "losses", losses, usage)
-        return losses
 
     async def _answer(self, key: str, request: Request[R], prompt: Prompt) -> Any:
         spent, complaint, attempts = Usage(), "", 0

@@ -55,6 +55,10 @@ class Sender:
         claim = self._claim(tokens, len(pairs))
         return await self._persist(lambda: self._backend.losses(pairs), claim, closing=False)
 
+    async def attention(self, passages: Sequence[str], query: str) -> tuple[list[float], Usage]:
+        claim = self._claim(most_tokens("\n".join([*passages, query])), 0)
+        return await self._persist(lambda: self._backend.attention(passages, query), claim, closing=False)
+
     async def _read_whole(self, prompt: Prompt, closing: bool) -> Completion:
         completion = await self._send(replace(prompt, max_tokens=self._backend.output_limit(prompt)), closing)
         read = completion.usage.input_tokens
