@@ -1,13 +1,12 @@
 """Draws a page with only some of its text."""
 
-from typing import Any
-
 import numpy as np
 import pypdfium2
 import pypdfium2.raw as pdfium
 from numpy.typing import NDArray
 
 from skeptree.readers.pdf.characters import Run
+from skeptree.readers.pdf.contents import Contents
 from skeptree.readers.pdf.model import Page, Word
 
 Pixels = NDArray[np.uint8]
@@ -17,38 +16,19 @@ _LONGEST_SIDE = 1700  # pixels
 
 
 class Canvas:
-    def __init__(self, source: pypdfium2.PdfPage, page: Page) -> None:
-        self._source, self.page = source, page
+    def __init__(self, source: pypdfium2.PdfPage, page: Page, contents: Contents) -> None:
+        self._source, self.page, self._texts = source, page, contents.texts
         self.scale = min(1.0, _LONGEST_SIDE / max(page.width, page.height))
-        self.objects = 0
-        self.pictured = 0.0  # the area under images, as a share of the page
-        self._order: dict[bytes, int] = {}
-        self._switch_off_text(source.raw, pdfium.FPDFPage_CountObjects, pdfium.FPDFPage_GetObject, 1)
+        self.pictured = contents.image_area / (page.width * page.height)
+        for handle in contents.texts:
+            pdfium.FPDFPageObj_SetIsActive(handle, False)
         self._hide_notes()
         self.background = self.draw([])
 
-    def _switch_off_text(self, parent: Any, count: Any, child: Any, zoom: float) -> None:
-        for index in range(count(parent)):
-            handle = child(parent, index)
-            kind = pdfium.FPDFPageObj_GetType(handle)
-            self.objects += 1
-            if kind == pdfium.FPDF_PAGEOBJ_TEXT:
-                pdfium.FPDFPageObj_SetIsActive(handle, False)
-                self._order[bytes(handle)] = self.objects
-            elif kind in (pdfium.FPDF_PAGEOBJ_FORM, pdfium.FPDF_PAGEOBJ_IMAGE):
-                m = pdfium.FS_MATRIX()
-                pdfium.FPDFPageObj_GetMatrix(handle, m)
-                area = zoom * abs(m.a * m.d - m.b * m.c)
-                if kind == pdfium.FPDF_PAGEOBJ_IMAGE:
-                    self.pictured += area / (self.page.width * self.page.height)
-                else:
-                    self._switch_off_text(
-                        handle, pdfium.FPDFFormObj_CountObjects, pdfium.FPDFFormObj_GetObject, area
-                    )
-
     def as_written(self, runs: list[Run]) -> list[Word]:
         """PDFium sorts a line from the left, which shuffles a hidden sentence into the one printed over it."""
-        ordered = sorted(runs, key=lambda run: self._order.get(bytes(run.handle), 0))
+        order = {bytes(handle): index for index, handle in enumerate(self._texts)}
+        ordered = sorted(runs, key=lambda run: order.get(bytes(run.handle), 0))
         return [word for run in ordered for word in run.words]
 
     def _hide_notes(self) -> None:

@@ -89,7 +89,9 @@ def _split(lines: list[Line], lane: Rect, grid: Grid) -> list[Column]:
     columns: list[Column] = []
     for across, band in _bands(lines, gutter):
         left, right = _sides(band, gutter)
-        if not across and (_depth(left, right) >= 2 or (usual and (not (left and right) or _is_text(band)))):
+        if not across and (
+            _depth(left, right) >= 2 or (usual and (len(band) == len(lines) or _is_text(band)))
+        ):
             for part in _storeys(band, gutter):
                 for side in filter(None, _sides(part, gutter)):
                     columns += _split(side, _extent(side), Grid([], []))
@@ -106,8 +108,8 @@ def _split(lines: list[Line], lane: Rect, grid: Grid) -> list[Column]:
 
 
 def _is_text(band: list[Line]) -> bool:
-    """Not the parts of one formula, nor a row of authors."""
-    return any(line.is_wordy for line in band) and bounds(band).height > 2 * band[0].size
+    """Not the parts of one formula, a row of authors, or the end of a paragraph that spans the page."""
+    return sum(line.is_wordy for line in band) >= 2 and bounds(band).height > 3 * band[0].size
 
 
 def _sides(lines: list[Line], gutter: float) -> tuple[list[Line], list[Line]]:

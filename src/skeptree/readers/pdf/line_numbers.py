@@ -28,7 +28,7 @@ def lift_line_numbers(pages: list[Page]) -> None:
     for width in {round(page.width) for page in pages}:
         alike = [page for page in pages if round(page.width) == width]
         for group in (alike, alike[::2], alike[1::2]):  # facing pages have their margins on opposite sides
-            for strip in _margins(group, found):
+            for strip in _margins(group, found) if group is alike or len(group) > 1 else ():
                 for page in group:
                     strips[page].append(strip)
     columns = {}
@@ -166,13 +166,28 @@ def _hand_over(columns: list[list[Word]], page: Page) -> None:
     if not columns:
         return
     on_right = columns[-1][0].x0 > 0.8 * page.width
-    bases = [[number.base for number in column] for column in columns]
+    beside: list[list[Word]] = [[] for _ in columns]
+    lefts = [column[0].x0 for column in columns]
     for word in page.words:
-        if on_right and word.xmid > page.width / 2:
-            index = len(columns) - 1
-        else:
-            index = max((i for i, column in enumerate(columns) if column[0].x0 < word.x0), default=0)
-        place = bisect_left(bases[index], word.base)
-        nearest = min(columns[index][max(0, place - 1) : place + 1], key=lambda n: abs(n.base - word.base))
-        if abs(nearest.base - word.base) <= 0.65 * word.size:
-            word.number = int(nearest.text)
+        index = -1 if on_right and word.xmid > page.width / 2 else max(0, bisect_left(lefts, word.x0) - 1)
+        beside[index].append(word)
+    for column, words in zip(columns, beside, strict=True):
+        numbers = _every_line(column, words)
+        for word in words:
+            place = bisect_left(numbers, (word.base, 0))
+            distance, number = min(
+                (abs(base - word.base), n) for base, n in numbers[max(0, place - 1) : place + 1]
+            )
+            word.number = number if distance <= 0.65 * word.size else None
+
+
+def _every_line(column: list[Word], words: list[Word]) -> list[tuple[float, int]]:
+    """Baselines with their numbers. Where only every fifth is printed, those between are counted."""
+    numbers = [(word.base, int(word.text)) for word in column]
+    rows = sorted({round(word.base) for word in words if len(word.text) > 3})
+    counted = []
+    for (top, first), (bottom, last) in pairwise(numbers):
+        between = rows[bisect_left(rows, top + 3) : bisect_left(rows, bottom - 3)]
+        if len(between) == last - first - 1:
+            counted += [(float(base), number) for number, base in enumerate(between, first + 1)]
+    return sorted(numbers + counted)

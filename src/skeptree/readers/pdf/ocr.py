@@ -62,14 +62,15 @@ def recognise(scan: Scan) -> None:
 def inked_words(layer: list[Word], canvas: Canvas) -> list[Word]:
     """The words of a text layer that lie on print, for when there is no tesseract to read that print."""
     taken = np.zeros(canvas.background.shape, bool)
-    inked = []
+    inked, doubled = [], 0
     for word in layer:
         area = canvas.core(word)
         behind = canvas.background[area]
-        if word.size >= 3 and behind.size and np.ptp(behind) > 40 and taken[area].mean() < 0.5:
+        if word.size >= 3 and behind.size and np.ptp(behind) > 40:
+            doubled += taken[area].mean() > 0.5 and word.text.isalpha()
             taken[area] = True
             inked.append(word)
-    return inked
+    return inked if doubled < 3 else []  # of two texts on the same print, only OCR can tell the true one
 
 
 def find_scan_marks(page: Page, pixels: Pixels, scale: float) -> None:
@@ -118,7 +119,7 @@ def _line(line: etree._Element, scale: float) -> list[Word]:
     slope, offset = _numbers(line, "baseline") or (0, 0)
     base = (bottom + offset + slope * (right - left) / 2) / scale
     size = 1.08 * (_numbers(line, "x_size") or [bottom - top])[0] / scale
-    turned = bool(_numbers(line, "textangle"))
+    turned = bool(_numbers(line, "textangle")) or (len(line) > 1 and bottom - top > right - left)
     words = []
     for element in line:
         if text := "".join(element.itertext()).strip():

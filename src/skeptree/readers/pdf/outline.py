@@ -35,7 +35,6 @@ def set_levels(parts: list[Part]) -> None:
     if len(depths) < 3:
         _nest_lookalikes(parts, headings)
     _close_steps([heading.part for heading in headings])
-    _mark_appendices(headings)
 
 
 def _depth(heading: Heading, numerals: Style | None) -> int:
@@ -105,14 +104,18 @@ def _close_steps(headings: list[Part]) -> None:
         part.level = len(open_levels)
 
 
-def _mark_appendices(headings: list[Heading]) -> None:
+def mark_appendices(parts: list[Part]) -> None:
+    """An appendix says that it is one, or comes after the references and is no usual part of a paper."""
     inside = after_references = False
-    for heading in headings:
-        name = heading.name
-        if words.REFERENCES.fullmatch(name) and heading.part.level == 1:
-            after_references, inside = True, False
-        elif heading.part.level == 1:
-            main = is_standard(name) and not heading.number.isalpha()
-            lettered = heading.number.isalpha() and inside
-            inside = bool(words.APPENDIX.match(name) or lettered or (after_references and not main))
-        heading.part.appendix = inside
+    for part in parts:
+        after_references |= part.kind == "reference"
+        if part.kind == "heading" and part.level == 1:
+            heading = describe_heading(part, set())
+            lettered = heading.number.isalpha() and (inside or after_references)
+            unusual = (
+                after_references
+                and not words.OPENS_PART.match(heading.name)
+                and not is_standard(heading.name)
+            )
+            inside = bool(words.APPENDIX.match(heading.name) or lettered or unusual)
+        part.appendix = inside

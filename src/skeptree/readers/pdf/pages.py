@@ -18,6 +18,7 @@ from skeptree.paper.pdfium_lock import PDFIUM
 from skeptree.readers.pdf import ocr
 from skeptree.readers.pdf.canvas import Canvas
 from skeptree.readers.pdf.characters import Run
+from skeptree.readers.pdf.contents import Contents
 from skeptree.readers.pdf.marks import find_marks
 from skeptree.readers.pdf.model import Page, Word
 from skeptree.readers.pdf.visibility import hidden_words, list_hidden
@@ -56,7 +57,18 @@ def read_pages(path: Path) -> Source:
             pdf.close()
     if source.unread_scans > source.count / 2:
         raise InputError(f"{path.name} is a scan, or its text cannot be copied. {ocr.INSTALL}")
+    _leave_pictures(source.pages)
     return source
+
+
+def _leave_pictures(pages: list[Page]) -> None:
+    """In a paper of text, an image with no running text is a figure, and what OCR made of it is noise."""
+    if sum(page.scanned for page in pages) < len(pages) / 2:
+        for page in pages:
+            if page.scanned and sum(w.text.isalpha() and not w.doubtful for w in page.words) < 0.6 * len(
+                page.words
+            ):
+                page.words, page.scanned = [], False
 
 
 def _open(path: Path) -> pypdfium2.PdfDocument:
@@ -132,16 +144,17 @@ def _read_page(pdf: pypdfium2.PdfDocument, number: int) -> tuple[Page, ocr.Scan 
     """The page, its image if that is still to be read, and how many things it draws."""
     source = pdf[number - 1]
     try:
+        contents = Contents(source)
         page, runs = read_runs(source, number)
         if min(page.width, page.height) < 1:
             raise pypdfium2.PdfiumError("The page has no area.")
-        canvas = Canvas(source, page)
+        canvas = Canvas(source, page, contents)
         hidden = hidden_words(runs, canvas)
         page.words = [word for run in runs for word in run.words if word not in hidden]
         page.marks = find_marks(canvas.background, canvas.scale)
         scan = _scan(canvas, runs, hidden) if _needs_ocr(page, canvas, len(hidden)) else None
         page.hidden = list_hidden(canvas.as_written(runs), hidden, number) if hidden else []
-        return page, scan, canvas.objects
+        return page, scan, contents.count
     finally:
         source.close()
 
@@ -174,7 +187,8 @@ def _needs_ocr(page: Page, canvas: Canvas, hidden: int) -> bool:
     if len(text) > max(_STAMP, hidden) or re.search(rf"{CAPTION_WORD} ?\w?\d", text):
         return False
     garbled = sum(len(word.text) for word in page.words if word.doubtful) > _STAMP
-    return garbled or (bool(page.marks) and (canvas.pictured > 0.5 or (not text and len(page.marks) > 3)))
+    pictured = canvas.pictured > (0.7 if text and not hidden else 0.4)
+    return garbled or (bool(page.marks) and (pictured or (not text and len(page.marks) > 3)))
 
 
 def _lost(path: Path, empty: list[int]) -> list[int]:

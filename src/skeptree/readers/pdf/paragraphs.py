@@ -133,7 +133,11 @@ def _begins(row: Line, above: list[Line], after: Line | None, body: Body) -> boo
     spare = row.base - last.base - _pitch(row, above, body)
     if spare > (0.22 if finished else 0.6) * row.size or BULLET.match(row.text):
         return True
-    if row.size < body.size and FOOTNOTE_MARK.match(row.text) and FOOTNOTE_MARK.match(above[0].text):
+    if (
+        row.size < body.size
+        and FOOTNOTE_MARK.match(row.text)
+        and (finished or FOOTNOTE_MARK.match(above[0].text))
+    ):
         return True
     was, now = emphasis(last), emphasis(row)
     if was and any(was) and len(above) <= 3 and emphasis(above[0]) == was:

@@ -20,7 +20,7 @@ from skeptree.readers.pdf.headings import mark_headings
 from skeptree.readers.pdf.line_numbers import lift_line_numbers
 from skeptree.readers.pdf.lines import build_lines, in_drawing_order, merge_rows, turned_lines
 from skeptree.readers.pdf.model import Body, Line, Page, Rect
-from skeptree.readers.pdf.outline import set_levels
+from skeptree.readers.pdf.outline import mark_appendices, set_levels
 from skeptree.readers.pdf.pages import Source, read_pages
 from skeptree.readers.pdf.paragraphs import Part, split_paragraphs
 from skeptree.readers.pdf.references import split_references
@@ -74,7 +74,9 @@ def _find_parts(source: Source) -> list[Part]:
     mark_headings(parts, body, source.bookmarks)
     mark_front(parts, body)
     set_levels(parts)
-    return join_broken(split_references(parts, body), body)
+    parts = split_references(parts, body)
+    mark_appendices(parts)
+    return join_broken(parts, body)
 
 
 def _page_parts(page: Page, floats: list[Float], grid: Grid, body: Body) -> list[Part]:
@@ -95,7 +97,7 @@ def _page_parts(page: Page, floats: list[Float], grid: Grid, body: Body) -> list
 
 def _precedes(line: Line, other: Line) -> bool:
     above = line.base < other.base and line.lane.shared_width(other) > 0
-    return above or line.x1 < other.lane.x0
+    return above or line.x1 < other.lane.x0 or (abs(line.base - other.base) < 30 and line.x1 < other.x0)
 
 
 def _blocks(part: Part, writer: Writer) -> Iterator[Block]:
