@@ -11,7 +11,7 @@ import skeptree
 from skeptree.paper import HiddenText, join
 from skeptree.render.report import render_html, sheets
 from skeptree.render.report.pictures import page_webp
-from skeptree.render.report.trees import Node, draw
+from skeptree.render.report.trees import Node, draw, rows
 from skeptree.review import Evidence, Exchange, Finding, Marks, Review
 from tests.report.sample import RUN, as_recheck, sample_marks, sample_review
 
@@ -82,9 +82,9 @@ def test_an_objection_that_held_moves_the_finding(review):
 def test_a_check_lists_every_point_with_its_outcome_and_place(review):
     review.kind, review.dismissed[0].id = "check", "R2 #3"
     document = parsed(review)
-    rows = [" ".join(row.text_content().split()) for row in document.xpath("//ol[@class='index']/li")]
-    assert len(rows) == 11
-    assert rows[8].endswith(f"answered p. {review.dismissed[0].evidence[0].page}")
+    lines = [" ".join(row.text_content().split()) for row in document.xpath("//ol[@class='index']/li")]
+    assert len(lines) == 11
+    assert lines[8].endswith(f"answered p. {review.dismissed[0].evidence[0].page}")
     assert "given as R2 #3" in words(document, "dismissed")
 
 
@@ -163,4 +163,5 @@ def test_the_nodes_of_a_deep_tree_never_overlap():
     places = sorted((node.y, node.x) for node in drawing.nodes)
     assert len(places) == 185
     assert all(a[0] != b[0] or b[1] - a[1] > 2 * drawing.radius for a, b in pairwise(places))
+    assert [draw(row).width for row in rows(tree([5, 6, 5]))] == [600] * 5
     assert all(0 < x < drawing.width for _, x in places)

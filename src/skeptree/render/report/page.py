@@ -12,7 +12,7 @@ from skeptree.render import outline, wording
 from skeptree.render.escape import printable
 from skeptree.render.report.concerns import anchor, source_name
 from skeptree.render.report.maths import prose
-from skeptree.render.report.trees import draw
+from skeptree.render.report.trees import draw, rows
 from skeptree.render.report.typeset import tone
 from skeptree.render.report.view import View
 from skeptree.review import Marks, Review
@@ -34,7 +34,7 @@ def environment(*packages: str) -> Environment:
         lstrip_blocks=True,
     )
     templates.globals.update(
-        assets=assets, anchor=anchor, draw=draw, tone=tone, wording=wording, outline=outline
+        assets=assets, anchor=anchor, draw=draw, rows=rows, tone=tone, wording=wording, outline=outline
     )
     templates.filters.update(
         prose=prose,

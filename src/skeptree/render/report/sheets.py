@@ -16,7 +16,7 @@ from skeptree.render.report.quotes import Quote, Quotes
 PageAddress = Callable[[int, int], str]  # of a picture, from the document's index and the page's number
 
 MOST_EMBEDDED = 60  # a longer file would be too large to mail, so it keeps only the pages that are quoted
-_TAG_HEIGHT = 0.024  # of the page
+_TAG_HEIGHT = 0.025  # of the page
 
 
 @dataclass(frozen=True)

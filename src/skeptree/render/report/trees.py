@@ -39,7 +39,18 @@ class Drawing:
     @property
     def least_width(self) -> int:
         """In pixels. A narrow screen shrinks the drawing this far, and then scrolls it."""
-        return round(self.width * 5.5 / self.radius)
+        return round(self.width * 4.5 / self.radius)
+
+
+def rows(roots: Sequence[Node]) -> list[list[Node]]:
+    """Trees that are too wide to stand side by side go on, like words, in the next row."""
+    filled: list[list[Node]] = []
+    for root in roots:
+        if filled and _width([*filled[-1], root], _STEPS[-1]) <= _WIDTH:
+            filled[-1].append(root)
+        else:
+            filled.append([root])
+    return filled
 
 
 def draw(roots: Sequence[Node]) -> Drawing:
