@@ -13,7 +13,8 @@ TASK = """\
 Role: expert reviewer. Read the whole paper closely and give its most important weaknesses, at most {most}, \
 the gravest first. Check that the abstract and conclusion say no more than the results show, that numbers and \
 settings agree wherever they appear, that comparisons are fair, that nothing leaks from evaluation into \
-design, and that the reasoning and mathematics hold. Leave out limitations that the authors admit.
+design, that the definitions, reasoning and mathematics hold, and that each detail needed to interpret or \
+repeat a main result is reported. Leave out limitations that the authors admit.
 {guidance}"""
 
 

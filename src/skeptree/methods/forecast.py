@@ -16,11 +16,11 @@ _INSTRUCTIONS, _SCHEMA, _TASK = 300, 1200, 550  # tokens, as are those below
 _CONCERN, _TURN, _EXCERPT, _ANSWER, _SYNTHESIS = 190, 110, 220, 260, 400
 # Calls that carry the paper, and other calls. A baseline that is not listed makes one of the first kind.
 _BASELINE_CALLS = {
-    "diagpaper": (40, 0),
+    "diagpaper": (37, 0),
     "sort": (1, 1),
     "reviewer2": (2, 0),
-    "marg-base": (9, 18),
-    "marg": (45, 90),
+    "marg-base": (0, 45),
+    "marg": (0, 108),
 }
 
 

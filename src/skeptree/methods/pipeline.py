@@ -6,7 +6,8 @@ survey ─┼ five skeptics ─┼→ concerns → debate → panel → findings
         └ checks ────────┘
 """
 
-from collections.abc import Awaitable, Callable
+import asyncio
+from collections.abc import Awaitable
 
 from skeptree.errors import InputError
 from skeptree.llm import Reply
@@ -29,8 +30,6 @@ from skeptree.review import Finding
 # The replies of the calls that carry the paper. They go out as one schema, so they share one cache.
 FAMILY: tuple[type[Reply], ...] = (Survey, Concerns, Answers, Defences, Decisions, Written, *checks.REPLIES)
 
-Source = Callable[[Job], Awaitable[list[Finding]]]
-
 
 def method_names() -> list[str]:
     return [*METHODS, *BASELINES]
@@ -52,20 +51,19 @@ async def run_review(job: Job) -> None:
     opening = [survey(job)] if plan.survey else []
     await together([*opening, questions.plant()] if plan.questions else opening)
 
-    branches = []
+    branches, known = [], None
     if plan.close_reading:
-        branches.append(
-            _raise_and_debate(job, close_reading.SOURCE, "Close reading", close_reading.read_closely)
-        )
+        first = asyncio.ensure_future(close_reading.read_closely(job))
+        known = None if plan.small else first  # a small model repeats whatever it is told to avoid
+        branches.append(_raise_and_debate(job, close_reading.SOURCE, "Close reading", first))
     if plan.questions:
-        branches.append(
-            _raise_and_debate(job, tree.SOURCE, "Question tree", lambda _: questions.raise_concerns())
-        )
+        branches.append(_raise_and_debate(job, tree.SOURCE, "Question tree", questions.raise_concerns(known)))
     if plan.skeptics != "none":
-        branches.append(grow_forest(job))
+        branches.append(grow_forest(job, known))
     if plan.checks:
         branches += [
-            _raise_and_debate(job, name, name.capitalize(), check) for name, check in checks.CHECKS.items()
+            _raise_and_debate(job, name, name.capitalize(), check(job))
+            for name, check in checks.CHECKS.items()
         ]
     else:
         job.skip("checks", f"Figures, contradictions, lint and literature are not part of {plan.method}.")
@@ -87,10 +85,12 @@ def with_facts(ranked: list[Finding], facts: list[Finding]) -> list[Finding]:
     return [f for f in facts if f.severity == "major"] + ranked + [f for f in facts if f.severity != "major"]
 
 
-async def _raise_and_debate(job: Job, name: str, label: str, source: Source) -> list[Finding]:
+async def _raise_and_debate(
+    job: Job, name: str, label: str, source: Awaitable[list[Finding]]
+) -> list[Finding]:
     job.show(name, None, label, "working")
     with job.attempt(name):
-        concerns = await source(job)
+        concerns = await source
         ended = await debated(job, concerns, name) if job.plan.debate else undebated(job, concerns)
         job.show(name, None, label, "done" if concerns else "abstained")
         return ended

@@ -19,6 +19,7 @@ OUTCOMES = {
 }
 _FIELD_CHOSEN = {"user": "as asked", "model": "chosen by the model", "default": "by default"}
 _TITLE_WORDS = 10
+_QUOTES = 3  # in full; the report shows them all
 
 
 @dataclass(frozen=True)
@@ -59,20 +60,25 @@ def numbered(review: Review, marks: Marks, state: str = "open") -> list[tuple[in
 def remarks(finding: Finding, mark: Mark) -> list[Remark]:
     """All that there is to say about a finding that stands, in reading order."""
     found = [
-        Remark("", finding.claim, finding.evidence),
+        Remark("", finding.claim, finding.evidence[:_QUOTES]),
+        Remark("Also at", "; ".join(dict.fromkeys(quote.place for quote in finding.evidence[_QUOTES:]))),
         Remark("What it threatens", finding.threatens),
         Remark("Beyond what the paper admits", finding.beyond_stated),
         Remark("May be an unfair demand", finding.unfair),
         Remark("Fix", finding.fix),
     ]
     if absence := finding.absence:
+        unseen = [quote for quote in absence.closest if quote not in finding.evidence[:_QUOTES]]
         record = [sentence(absence.sought), f"Searched: {sentence(absence.searched)}"]
         found += [
             Remark("Looked for", " ".join(record)),
-            Remark("Closest passages" if absence.closest else "Result", absence.shortfall, absence.closest),
+            Remark("Closest passages" if absence.closest else "Result", absence.shortfall, unseen[:2]),
         ]
     found += [Remark("Related work", _cited(work)) for work in finding.works]
-    found += [Remark("Also raised as", c.claim) for c in finding.merged if c.claim != finding.claim]
+    # Where the panel wrote one claim for them all, their titles are enough.
+    reworded = bool(finding.trail) and finding.trail[0].text != finding.claim
+    others = [title(c) if reworded else c.claim for c in finding.merged if c.claim != finding.claim]
+    found.append(Remark("Also raised as", " ".join(map(sentence, others))))
     return _filled([*found, *_conversation(finding), Remark("Your note", mark.note)])
 
 

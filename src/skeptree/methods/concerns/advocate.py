@@ -15,7 +15,7 @@ TASK = """\
 Role: the authors' advocate. For each concern, search all of the text above, with its tables, footnotes and \
 appendices, for the best honest defence, and take one stance:
 - answered: the paper provides what the concern says is lacking, or explains it away.
-- stated: the authors themselves admit this very limitation.{admitted}
+- stated: the authors themselves admit this very limitation, or say that they left this out and why.{admitted}
 - mistaken: the concern misreads the paper or miscalculates.
 - unfair: it would fit any paper, or asks for what no claim here depends on.
 - conceded: none of these. Cite the passages that come closest to settling it, and say why they fall short.
@@ -28,7 +28,7 @@ in another. If only part is answered, say which part.
 
 class Defence(BaseModel):
     id: str
-    evidence: list[str] = Field(description="up to 4 ids")
+    evidence: list[str] = Field(description="ids")
     response: str
     stance: Stance
 
@@ -70,7 +70,7 @@ async def _read(job: Job, cases: Sequence[Case], window: Window, step: str) -> d
             check=lambda reply: one_each(cases)(reply.defences),
             doubt=doubt,
             choices={"id": [case.label for case in cases]},
-            counts={"defences": (len(cases), len(cases)), "evidence": (0, 6)},
+            counts={"defences": (len(cases), len(cases)), "evidence": (0, 5)},
             max_tokens=300 + 300 * len(cases),
         )
         return {

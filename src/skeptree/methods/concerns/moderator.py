@@ -22,8 +22,9 @@ text itself above what either side says of it.
 - stands: a real problem is left that the text neither answers nor admits.
 - answered: the cited text gives what was said to be lacking, or shows the concern to be mistaken. Text that \
 is merely on the topic does not.
-- stated: the authors admit substantially this limitation. Restating it in more detail is still stated; it \
-stands only if it goes materially further, such as by showing that a main claim fails.
+- stated: the authors admit substantially this limitation, or say that they left this out and why. Restating \
+it in more detail, or asking them to remedy it, is still stated. It stands only if the concern, in its own \
+words, goes materially further, such as by showing that a main claim fails.
 {grounds}
 - unfair: it would fit any paper, or asks only for state-of-the-art results, for more experiments that no \
 claim needs, or for another method or topic, or faults simplicity, a negative result or the English. {unfair}
@@ -54,8 +55,10 @@ class Ruling(BaseModel):
     verdict: Literal["stands", "answered", "stated", "unsupported", "unfair", "unclear"]
     evidence: list[str] = Field(description="ids that answer or admit it, or come closest")
     severity: Severity
-    beyond_stated: str = Field(description='how it goes beyond a related admission, or ""')
-    leads: list[str] = Field(description="empty unless asked for")
+    beyond_stated: str = Field(
+        description='only if the authors admit this same weakness in part: what the concern adds. Usually ""'
+    )
+    leads: list[str]
 
 
 class Rulings(Reply):
@@ -66,6 +69,7 @@ class Rulings(Reply):
 class GivenRuling(Ruling):
     """A concern from elsewhere arrives as bare text, so the moderator also fills in the rest."""
 
+    verdict: Literal["stands", "answered", "stated", "unfair", "unclear"]
     title: str = Field(description="the concern in under ten words")
     category: Category
     missing: str = Field(description='what it says the paper lacks, or ""')
@@ -95,11 +99,11 @@ async def moderate(job: Job, cases: Sequence[Case], step: str, *, given: bool, l
         reply = await job.ask(
             GivenRulings if given else Rulings,
             TASK.format(
-                grounds="- unsupported: never use this here." if given else UNSUPPORTED,
+                grounds="" if given else UNSUPPORTED,
                 unfair="Also unfair in this field: " + " ".join(job.field.unfair) if job.field.unfair else "",
                 extra=GIVEN if given else LEADS.format(most=leads) if leads else "",
                 excerpts=excerpts(job.paper, cited),
-                admitted=f"The authors may admit limitations at {ids_of(admissions)}.\n"
+                admitted=f"Possible admissions, related or not: {ids_of(admissions)}.\n"
                 if admissions
                 else "",
                 cases="\n\n".join(transcript(job, case) for case in cases),
@@ -128,7 +132,7 @@ def _apply(job: Job, case: Case, ruling: Ruling) -> None:
         concern.title, concern.category = job.prose(ruling.title).rstrip("."), ruling.category
         concern.fix, concern.absence = job.prose(ruling.fix), absence_in(job, concern.claim, ruling.missing)
         concern.unfair = reasoning if verdict == "unfair" else ""
-        verdict = "stands" if verdict in ("unfair", "unsupported") else verdict
+        verdict = "stands" if verdict == "unfair" else verdict
     if verdict in ("answered", "stated") and not evidence:
         evidence = job.evidence(s.id for s in case.cited_in_defence) if case.contested else []
         verdict = verdict if evidence else "unclear"

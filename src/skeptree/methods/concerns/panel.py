@@ -20,13 +20,17 @@ below were raised independently and survived the authors' defence. Turn them int
 should work through, the most important first. Every concern appears exactly once: as a decision's id, or \
 among another's members.
 - merge: the members are the same underlying problem as this one, so that one fix serves. Write one title, \
-claim and fix that keep every specific point and number of each. Never merge different problems.
+claim and fix that keep the specific points and numbers of each, briefly. Never merge different problems.
 - downgrade, to minor; reclassify, to another category; otherwise endorse.
 - reject, only on a clear ground: unfair, unsupported, or answered or stated in sentences that you cite.
-Rank by what the paper stands to lose with expert reviewers. Shown errors, contradictions and flaws in a main \
-result come first; then what most reviewers would press on: missing comparisons and ablations, novelty over \
-the closest work, motivation, reach and cost, and a method that cannot be followed; then details. Being raised \
-by several sources is a sign of weight. The first ten should be ten different problems.
+Rank by what the paper stands to lose with expert reviewers, and by how certain the fault is:
+1. Flaws that undermine a main result.
+2. Plain faults that anyone can verify on the page: a false statement, numbers or descriptions that conflict, \
+an omitted fact without which a main result cannot be interpreted. These rank high even when minor.
+3. What most reviewers would press on: a missing comparison or ablation, novelty over the closest work, \
+motivation, reach and cost, a method that cannot be followed.
+4. Conjectures about what might go wrong, and fine points that few readers would notice.
+The first ten should be ten different problems.
 {context}
 {concerns}"""
 
@@ -190,7 +194,6 @@ def _reword(job: Job, lead: Finding, decision: Decision) -> None:
     lead.claim = job.prose(decision.claim)
     lead.title = job.prose(decision.title).rstrip(".") or lead.title
     lead.fix = job.prose(decision.fix) or lead.fix
-    lead.absence = lead.absence or next((member.absence for member in lead.merged if member.absence), None)
     if unverified:
         put_as_question(job, lead, "Merging does not verify it.")
 

@@ -1,7 +1,8 @@
 """The one shape in which every source raises a concern, and what all of them are told."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Awaitable, Sequence
+from textwrap import shorten
 
 from pydantic import BaseModel, Field
 
@@ -16,18 +17,19 @@ numbers, names and conditions. Before saying that something is missing, look for
 appendices included. Leave out what would fit any paper. There is no quota."""
 
 _TOKENS_A_CONCERN = 500
+_GIST_CHARS = 180
 _SAYS_ABSENT = re.compile(
     r"\b(?:not?|n't|never|lack\w*|without|missing|absen\w+|omit\w*|fails? to|unclear)\b", re.I
 )
 
 
 class Raised(BaseModel):
-    evidence: list[str] = Field(description="1-4 ids of the text that shows the problem")
-    claim: str = Field(description="what is wrong")
+    evidence: list[str] = Field(description="ids of the text that shows the problem")
+    claim: str = Field(description="what is wrong: the point in the first sentence, then the specifics")
     threatens: str = Field(description="which claim of the paper is at risk, and why")
     fix: str = Field(description="what the authors should do")
     title: str = Field(description="the problem in under ten words")
-    missing: str = Field(description='what you say the paper lacks, or ""')
+    missing: str = Field(description='if the problem is that the paper omits something, what; otherwise ""')
     category: Category
     severity: Severity
 
@@ -49,6 +51,21 @@ def guidance(job: Job, *, norms: bool = True) -> str:
             f"The authors already admit limitations at {admitted}. Raise one only to go well beyond it."
         )
     return "\n".join(parts)
+
+
+async def beyond(known: Awaitable[list[Finding]] | None) -> str:
+    """Left alone, every source finds the same glaring flaw. This sends the later ones elsewhere."""
+    # The words first raised, since the debate may be rewriting the rest at this moment.
+    titles = (
+        [shorten(concern.trail[0].text, _GIST_CHARS, placeholder="…") for concern in await known]
+        if known
+        else []
+    )
+    if not titles:
+        return ""
+    return "\n- ".join(
+        ["\nAnother reader has raised the points below. Find what they missed, not these again.", *titles]
+    )
 
 
 async def ask_for_concerns(
@@ -77,7 +94,7 @@ async def ask_for_concerns(
         check=check,
         doubt=doubt,
         choices={"category": [category]} if category else {},
-        counts={"concerns": (0, most), "evidence": (1, 2 if job.plan.small else 6)},
+        counts={"concerns": (0, most), "evidence": (1, 2 if job.plan.small else 5)},
         max_tokens=300 + _TOKENS_A_CONCERN * most,
         temperature=temperature,
     )

@@ -1,11 +1,11 @@
 """Five skeptics, each growing a tree of concerns from its own brief. They share nothing."""
 
-from collections.abc import Sequence
+from collections.abc import Awaitable, Sequence
 from dataclasses import dataclass
 
 from skeptree.methods.concerns.case import Case
 from skeptree.methods.concerns.debate import debate
-from skeptree.methods.concerns.raising import Concerns, as_findings, ask_for_concerns, guidance
+from skeptree.methods.concerns.raising import Concerns, as_findings, ask_for_concerns, beyond, guidance
 from skeptree.methods.job import Job
 from skeptree.methods.showing import Window
 from skeptree.methods.tasks import together
@@ -37,6 +37,7 @@ _TEMPERATURE = 0.3
 class Skeptic:
     lens: Lens | None
     brief: Brief
+    guidance: str
 
     @property
     def name(self) -> str:
@@ -47,10 +48,11 @@ class Skeptic:
         return f"skeptic:{self.name}"
 
 
-async def grow_forest(job: Job) -> list[Finding]:
+async def grow_forest(job: Job, known: Awaitable[list[Finding]] | None = None) -> list[Finding]:
     """Every concern that the skeptics raised, as its debate left it."""
-    five = [Skeptic(lens, job.field.skeptics[lens]) for lens in LENSES]
-    skeptics = five if job.plan.skeptics == "five" else [Skeptic(None, GENERALIST)]
+    told = guidance(job, norms=False) + await beyond(known)
+    five = [Skeptic(lens, job.field.skeptics[lens], told) for lens in LENSES]
+    skeptics = five if job.plan.skeptics == "five" else [Skeptic(None, GENERALIST, told)]
     job.debates = [DebateNode(id=skeptic.name, topic=skeptic.brief.question) for skeptic in skeptics]
     trees = await together(_grow(job, *pair) for pair in zip(skeptics, job.debates, strict=True))
     return [concern for tree in trees for concern in tree]
@@ -62,7 +64,7 @@ async def _grow(job: Job, skeptic: Skeptic, root: DebateNode) -> list[Finding]:
     task = ARGUE.format(
         name=skeptic.name,
         brief=skeptic.brief.brief,
-        guidance=guidance(job, norms=False),
+        guidance=skeptic.guidance,
         question=skeptic.brief.question,
     )
     replies = await together(_argue(job, skeptic, task, window, 1) for window in job.windows)
@@ -82,7 +84,7 @@ async def _expand(job: Job, skeptic: Skeptic, parent: Case, node: DebateNode) ->
         task = EXPAND.format(
             name=skeptic.name,
             brief=skeptic.brief.brief,
-            guidance=guidance(job, norms=False),
+            guidance=skeptic.guidance,
             parent=parent.concern.claim,
             leads="\n".join(f"- {lead}" for lead in leads),
         )

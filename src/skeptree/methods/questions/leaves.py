@@ -22,7 +22,7 @@ PARTIAL = "You see only part of the paper, so say that something is not in this 
 
 class Answer(BaseModel):
     id: str
-    evidence: list[str] = Field(description="up to 5 ids")
+    evidence: list[str] = Field(description="ids")
     answer: str = Field(description="one paragraph")
 
 
@@ -79,7 +79,7 @@ async def _ask(
                 "id": ids,
                 "evidence": window.ids if window else [s.id for chunk in chunks for s in chunk],
             },
-            counts={"answers": (len(ids), len(ids)), "evidence": (0, 2 if job.plan.small else 8)},
+            counts={"answers": (len(ids), len(ids)), "evidence": (0, 2 if job.plan.small else 6)},
             max_tokens=200 + 600 * len(ids),
         )
         return reply.answers

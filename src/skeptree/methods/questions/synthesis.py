@@ -26,7 +26,7 @@ MUST_ANSWER = "Ask no follow-up questions."
 class Synthesis(Reply):
     step = "synthesis"
     answer: str = Field(description="one or two paragraphs")
-    evidence: list[str] = Field(description="up to 8 of the ids cited above")
+    evidence: list[str] = Field(description="ids cited above")
     follow_ups: list[str]
 
 
