@@ -21,7 +21,8 @@ appendices, for the best honest defence, and take one stance:
 - conceded: none of these. Cite the passages that come closest to settling it, and say why they fall short.
 A defence counts only if you cite the sentences that make it. Text on the same topic is no answer, describing \
 a choice is not admitting that it is a weakness, and a right number in one place does not excuse a wrong one \
-in another. If only part is answered, say which part.
+in another. If only part is answered, say which part. If the paper refers this very point to a figure or to a \
+supplement that you lack, cite that.
 
 {concerns}"""
 

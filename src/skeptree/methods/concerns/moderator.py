@@ -28,7 +28,8 @@ words, goes materially further, such as by showing that a main claim fails.
 {grounds}
 - unfair: it would fit any paper, or asks only for state-of-the-art results, for more experiments that no \
 claim needs, or for another method or topic, or faults simplicity, a negative result or the English. {unfair}
-- unclear: only a figure or unreliable text, which nobody here can see, would settle it.
+- unclear: only something that nobody here can see would settle it: a figure, unreliable text, or a \
+supplement that the paper cites for this very point.
 {extra}
 <excerpts>
 {excerpts}
