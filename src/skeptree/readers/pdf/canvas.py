@@ -42,14 +42,18 @@ class Canvas:
     def draw(self, runs: list[Run], *, scale: float | None = None, colour: bool = False) -> Pixels:
         for run in runs:
             pdfium.FPDFPageObj_SetIsActive(run.handle, True)
+        # Always in colour first: on a grey bitmap PDFium leaves out whatever is half transparent.
         bitmap = self._source.render(
-            scale=scale or self.scale, rotation=-self.page.turns % 4 * 90, grayscale=not colour
+            scale=scale or self.scale,
+            rotation=-self.page.turns % 4 * 90,
+            rev_byteorder=True,
+            prefer_bgrx=True,
         )
-        pixels: Pixels = bitmap.to_numpy().copy()
+        pixels: Pixels = np.asarray(bitmap.to_pil().convert("RGB" if colour else "L"))
         bitmap.close()
         for run in runs:
             pdfium.FPDFPageObj_SetIsActive(run.handle, False)
-        return pixels if colour else pixels.reshape(pixels.shape[:2])
+        return pixels
 
     def area(self, x0: float, y0: float, x1: float, y1: float) -> Area:
         s = self.scale

@@ -11,8 +11,9 @@ from skeptree.readers.pdf.vocabulary import FIGURE_WORD, TABLE_WORD, ends_senten
 
 _NUMBER = r"(?:[A-Z][.-]?)?\d{1,3}(?:[.-]\d{1,2}(?!\d))?[a-z]?|[IVXL]{1,6}|[A-Z]"
 _PREFIX = r"(?i:supplementa(?:ry|l)|suppl?\.|extended data|online|appendix(?: \w{1,2})?)[ —–-]"
+_KIND = rf"(?:{FIGURE_WORD}|(?P<table>{TABLE_WORD})|(?P<listing>Algorithm))"
 _LABEL = re.compile(
-    rf"(?P<label>(?:{_PREFIX})?(?:{FIGURE_WORD}|(?P<table>{TABLE_WORD})|(?P<listing>Algorithm)) ?(?:{_NUMBER})(?:—figure supplement \d+)?"
+    rf"(?P<label>(?:{_PREFIX})?{_KIND} ?(?:{_NUMBER})(?:—figure supplement \d+)?"
     rf"|S\d+ (?:Fig|(?P<listed>Table)))(?![\w—]|\.\d)\s*(?P<stop>[.:|—–：]|- )?\s*(?P<rest>.*)"
 )
 _CONTINUED = re.compile(r"(?i)\W*cont(inued|inuação|inuación|\.|’d)|.{0,200}\(cont(inued|\.)\)")

@@ -23,39 +23,50 @@ class Grid:
 
 
 def find_grids(pages: list[Page]) -> dict[Page, Grid]:
-    gutters: Counter[tuple[int, int, int]] = Counter()
-    lanes: dict[tuple[int, int], Counter[tuple[int, int]]] = {}
+    grids: dict[Page, Grid] = {}
+    for width in {round(page.width) for page in pages}:
+        alike = [page for page in pages if round(page.width) == width]
+        gutters = {page: _gutter(page.lines, []) for page in alike}
+        columns = {
+            page: _split(page.lines, _extent(page.lines), Grid([], [])) for page in alike if page.lines
+        }
+        for parity in (0, 1):  # facing pages may mirror their margins
+            side = [page for page in alike if page.number % 2 == parity]
+            lanes: Counter[tuple[int, int]] = Counter()
+            for page, found in columns.items():
+                for column in found:
+                    weight = sum(line.is_wordy for line in column.lines) * (1 + (page.number % 2 == parity))
+                    lanes[round(column.lane.x0), round(column.lane.x1)] += weight
+            usual = _usual([gutters[page] for page in side]) or _usual(list(gutters.values()))
+            common = [Rect(x0, 0, x1, 0) for (x0, x1), weight in lanes.most_common(4) if weight >= 20]
+            grids |= dict.fromkeys(side, Grid(usual, common))
+    return grids
 
-    def side(page: Page) -> tuple[int, int]:
-        return round(page.width), page.number % 2
 
-    for page in pages:
-        if (gutter := _gutter(page.lines, [])) is not None:
-            gutters[*side(page), round(gutter)] += 1
-        for column in _split(page.lines, _extent(page.lines), Grid([], [])) if page.lines else ():
-            weight = sum(line.is_wordy for line in column.lines)
-            for parity in (0, 1):
-                counts = lanes.setdefault((round(page.width), parity), Counter())
-                counts[round(column.lane.x0), round(column.lane.x1)] += weight * (
-                    1 + (parity == page.number % 2)
-                )
-    grids = {}
-    for key in {side(page) for page in pages}:
-        count = sum(side(page) == key for page in pages)
-        usual = [float(x) for (*where, x), n in gutters.items() if tuple(where) == key and n >= 0.4 * count]
-        common = lanes.get(key, Counter()).most_common(4)
-        grids[key] = Grid(usual, [Rect(x0, 0, x1, 0) for (x0, x1), weight in common if weight >= 20])
-    return {page: grids[side(page)] for page in pages}
+def _usual(gutters: list[float | None]) -> list[float]:
+    return [x for x, count in Counter(gutters).items() if x is not None and count >= 0.4 * len(gutters)]
 
 
 def split_columns(lines: list[Line], grid: Grid) -> list[Column]:
     """The columns in reading order. Each line learns its lane."""
-    columns = _split(lines, _extent(lines), grid) if lines else []
+    columns = [column for tier in _tiers(lines) for column in _split(tier, _extent(lines), grid)]
     for column in columns:
         column.lane = _widened(column, grid)
         for line in column.lines:
             line.lane = column.lane
     return columns
+
+
+def _tiers(lines: list[Line]) -> list[list[Line]]:
+    """Rules across a first page part its front matter, which has columns of its own, from its text."""
+    if not lines or lines[0].page.number > 1:
+        return [lines] if lines else []
+    width = _extent(lines).width
+    rules = sorted(mark.ymid for mark in lines[0].page.marks if mark.is_rule and mark.width > 0.9 * width)
+    tiers: dict[int, list[Line]] = {}
+    for line in lines:
+        tiers.setdefault(bisect_right(rules, line.ymid), []).append(line)
+    return [tiers[index] for index in sorted(tiers)]
 
 
 def _widened(column: Column, grid: Grid) -> Rect:

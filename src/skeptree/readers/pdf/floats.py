@@ -2,11 +2,11 @@
 
 import re
 from bisect import bisect_right
-from collections import Counter
 from dataclasses import dataclass
 from itertools import groupby, pairwise
 
 from skeptree.readers.pdf.captions import Float
+from skeptree.readers.pdf.headings import is_standard
 from skeptree.readers.pdf.model import Body, Line, Page, Rect, Word, bounds, same_size
 from skeptree.readers.pdf.tables import split_off_notes
 
@@ -31,7 +31,7 @@ def place_floats(floats: dict[Page, list[Float]], body: Body) -> None:
     for kind, habit in (("table", _DOWN), ("figure", _UP)):
         wanted = [(page, f) for page, found in floats.items() for f in found if f.kind == kind]
         # Between two floats a caption could belong to either, so those that leave no doubt set the rule.
-        votes = Counter({habit: 0.5})
+        votes = {habit: 0.5, -habit: 0.0}
         for page, float_ in wanted[:_VOTERS]:
             if sides := _look(float_, page, floats[page], prose[page]):
                 votes[min(sides, key=lambda side: sides[side].gap)] += 1 if len(sides) == 1 else 0.4
@@ -65,16 +65,16 @@ def _prose(page: Page, body: Body) -> set[Line]:
 def _is_heading(line: Line, lines: list[Line], prose: set[Line], body: Body) -> bool:
     large, flush = line.size > 1.1 * body.size, abs(line.x0 - line.lane.x0) < 2
     emphatic = large or (line.size > 0.95 * body.size and (line.font.bold or line.text.isupper()))
-    if not emphatic or sum(map(str.isalpha, line.text)) < 4:
+    last_words = flush and body.fits(line) and line.font == body.font and line.text.endswith(".")
+    if not (emphatic or last_words) or sum(map(str.isalpha, line.text)) < 4:
         return False
     level = [x for x in lines if x.lane is line.lane and abs(x.base - line.base) < 2]
     text = " ".join(x.text for x in sorted(level, key=lambda x: x.x0))
     if len(level) <= 2 and _NUMBERED.match(text):
         return True
     leads = any(0 < x.base - line.base < 2.6 * line.size and x.shared_width(line) > 0 for x in prose)
-    return len(level) == 1 and (
-        (leads and (flush or line.is_centred)) or (flush and large and line.font.bold)
-    )
+    placed = (flush and (large or last_words)) or (leads and (flush or line.is_centred))
+    return len(level) == 1 and (placed or ((flush or line.is_centred) and is_standard(text)))
 
 
 def _has_cells(line: Line) -> bool:

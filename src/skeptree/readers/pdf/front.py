@@ -10,8 +10,8 @@ from skeptree.readers.pdf.paragraphs import Part
 
 _RUN_IN = re.compile(rf"({words.ABSTRACT.pattern})\s*(?P<stop>[.:—–：-]*)\s*", re.I)
 _NO_TITLE = re.compile(
-    r"(?i)(original |research |review )+(article|paper)s?$|(journal|proceedings|transactions) o[fn] |arxiv:|running head"
-    r"|under review|published as|preprint\b.{0,25}$|.*(\S@\S|https?:)"
+    r"(?i)(original |research |review )+(article|paper)s?$|(journal|proceedings|transactions) o[fn] |arxiv:"
+    r"|running head|under review|published as|preprint\b.{0,25}$|.*(\S@\S|https?:)"
 )
 _FRONT_PAGES = 3
 
@@ -187,7 +187,11 @@ def _continues(last: Part, part: Part) -> bool:
     if not words.ends_sentence(a.text):
         return True
     same_measure = abs(max(x.x1 for x in last.lines) - max(x.x1 for x in part.lines)) < 2 * a.size
-    return a.lane is b.lane and b.base - a.base < 3 * a.size and (same_measure or len(part.lines) == 1)
+    return (
+        a.lane is b.lane
+        and b.base - a.base < 3 * a.size
+        and (same_measure or min(len(last.lines), len(part.lines)) == 1)
+    )
 
 
 def _take_keywords(parts: list[Part]) -> None:

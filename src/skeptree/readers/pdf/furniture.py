@@ -58,8 +58,11 @@ def _repeated(lines: list[Line], pages: int) -> set[Line]:
                 places[int(line.base / (12 if line.page.scanned else 3)) + step].add(line)
         for place in places.values():
             count = len({line.page for line in place})
-            wanted = 2 if pages <= 6 else 3 if len(group[0].text) > 20 else max(3, 0.25 * pages)
-            if count >= wanted and not (APPENDIX.match(group[0].text) and len({x.text for x in place}) > 1):
+            long = len(group[0].text) > 20
+            wanted = min(3, pages // 3 + 1) if long else max(min(3, pages), 0.25 * pages)
+            if count >= max(2, wanted) and not (
+                APPENDIX.match(group[0].text) and len({x.text for x in place}) > 1
+            ):
                 size = Counter(line.size for line in place).most_common(1)[0][0]
                 repeated |= {line for line in place if line.size < 1.3 * size}
     return repeated
@@ -114,4 +117,14 @@ def _drop_repeated_marks(pages: list[Page]) -> None:
 
     counts = Counter(place(mark) for page in pages for mark in page.marks)
     for page in pages:
-        page.marks = [mark for mark in page.marks if counts[place(mark)] < max(3, 0.35 * len(pages))]
+        often = max(3, 0.35 * len(pages))
+        page.marks = [m for m in page.marks if counts[place(m)] < often or not _is_stationery(m, page)]
+
+
+def _is_stationery(mark: Rect, page: Page) -> bool:
+    """In a margin, or behind the text. Figures on pages of their own also repeat their place."""
+    middle = Rect(0.1 * page.width, 0.1 * page.height, 0.9 * page.width, 0.9 * page.height)
+    frame = mark.width <= 4 and mark.height > 0.8 * page.height
+    return (
+        frame or not middle.holds(mark) or sum(line.is_wordy and mark.holds(line) for line in page.lines) >= 3
+    )

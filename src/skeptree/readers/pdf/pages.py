@@ -29,6 +29,7 @@ MOST_PAGES = 1000
 _SCAN_DPI = 300
 _SCAN_SIDE = 4200  # pixels
 _STAMP = 250  # characters: a library's stamp on a scan, but not a page of text
+_OPEN_PAGES = 2  # PDFium forgets a font, and draws its glyphs anew, once no open page uses it
 _LAYER = 20  # words
 _WORKERS = min(8, os.cpu_count() or 1)
 
@@ -110,12 +111,16 @@ def _bookmarks(pdf: pypdfium2.PdfDocument) -> list[str]:
 
 def _read_all(pdf: pypdfium2.PdfDocument, path: Path, source: Source) -> None:
     waiting: deque[tuple[int, Future[None]]] = deque()
+    opened: deque[pypdfium2.PdfPage] = deque()  # closing the document closes those that are left
     empty = []
     with ThreadPoolExecutor(_WORKERS) as pool:
         for number in range(1, source.count + 1):
             try:
                 with PDFIUM:  # page by page, so that other threads get their turn
-                    page, scan, objects = _read_page(pdf, number)
+                    opened.append(pdf[number - 1])
+                    page, scan, objects = _read_page(opened[-1], number)
+                    if len(opened) > _OPEN_PAGES:
+                        opened.popleft().close()
             except pypdfium2.PdfiumError:
                 source.gaps[number] = "is damaged and could not be read."
                 continue
@@ -140,23 +145,19 @@ def _collect(waiting: deque[tuple[int, Future[None]]], leave: int, source: Sourc
             source.gaps[number] = "is an image that tesseract failed to read."
 
 
-def _read_page(pdf: pypdfium2.PdfDocument, number: int) -> tuple[Page, ocr.Scan | None, int]:
+def _read_page(source: pypdfium2.PdfPage, number: int) -> tuple[Page, ocr.Scan | None, int]:
     """The page, its image if that is still to be read, and how many things it draws."""
-    source = pdf[number - 1]
-    try:
-        contents = Contents(source)
-        page, runs = read_runs(source, number)
-        if min(page.width, page.height) < 1:
-            raise pypdfium2.PdfiumError("The page has no area.")
-        canvas = Canvas(source, page, contents)
-        hidden = hidden_words(runs, canvas)
-        page.words = [word for run in runs for word in run.words if word not in hidden]
-        page.marks = find_marks(canvas.background, canvas.scale)
-        scan = _scan(canvas, runs, hidden) if _needs_ocr(page, canvas, len(hidden)) else None
-        page.hidden = list_hidden(canvas.as_written(runs), hidden, number) if hidden else []
-        return page, scan, contents.count
-    finally:
-        source.close()
+    contents = Contents(source)
+    page, runs = read_runs(source, number)
+    if min(page.width, page.height) < 1:
+        raise pypdfium2.PdfiumError("The page has no area.")
+    canvas = Canvas(source, page, contents)
+    hidden = hidden_words(runs, canvas)
+    page.words = [word for run in runs for word in run.words if word not in hidden]
+    page.marks = find_marks(canvas.background, canvas.scale)
+    scan = _scan(canvas, runs, hidden) if _needs_ocr(page, canvas, len(hidden)) else None
+    page.hidden = list_hidden(canvas.as_written(runs), hidden, number) if hidden else []
+    return page, scan, contents.count
 
 
 def _scan(canvas: Canvas, runs: list[Run], hidden: dict[Word, str]) -> ocr.Scan | None:

@@ -132,7 +132,7 @@ def _margins(rows: list[Line]) -> dict[Line, float]:
         columns.setdefault((row.page, row.lane), []).append(row)
     lefts = {key: min(row.x0 for row in column) for key, column in columns.items()}
     usual = Counter(round(left) for key, left in lefts.items() for _ in columns[key])
-    margins = {}
+    margins: dict[Line, float] = {}
     for key, column in columns.items():
         left = lefts[key]
         if max(row.x0 for row in column) - left < 2:
