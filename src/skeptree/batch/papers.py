@@ -12,13 +12,13 @@ from skeptree.batch.folder import BOOKS, INDEX, SUMMARY
 from skeptree.batch.lists import read_list
 from skeptree.errors import InputError
 from skeptree.readers.arxiv import arxiv_id
-from skeptree.readers.formats import _SUFFIXES
+from skeptree.readers.formats import SUFFIXES
 from skeptree.render.escape import one_line
 from skeptree.runs import Listener, Note
 
 Papers = str | Path | Mapping[str, str | Path] | Sequence[str | Path]
 
-SUFFIXES = (*_SUFFIXES, ".tar.gz", ".tar.bz2", ".tar.xz")
+SUFFIXES = (*SUFFIXES, ".tar.gz", ".tar.bz2", ".tar.xz")
 LATEX = (".tex", ".ltx", ".latex")
 NOT_PAPERS = ("readme", "license", "licence")
 LONGEST_NAME = 150  # bytes
@@ -85,7 +85,8 @@ def _item(base: Path, sources: list[str], name: str = "") -> Item:
 
 
 def _locate(base: Path, source: str) -> str:
-    for spelling in (source, source.replace("\\", "/")):
+    elsewhere = source.replace("\\", "/")  # as Windows and macOS spell paths
+    for spelling in (source, unicodedata.normalize("NFC", elsewhere), unicodedata.normalize("NFD", elsewhere)):
         path = base / os.path.expanduser(spelling)  # noqa: PTH111 - pathlib's raises for a name like ~draft
         if os.path.exists(path):  # noqa: PTH110 - pathlib's raises for a name that is too long
             return os.path.abspath(path)  # noqa: PTH100 - a link keeps its own name and suffix

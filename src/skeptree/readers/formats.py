@@ -10,7 +10,7 @@ from skeptree.readers.arxiv import arxiv_id, download
 from skeptree.readers.bundle import is_tar
 from skeptree.readers.document import MAX_FILE_BYTES, MAX_TEXT_CHARACTERS, Format, printable
 
-_SUFFIXES: dict[str, Format] = {
+SUFFIXES: dict[str, Format] = {
     ".pdf": "pdf",
     ".docx": "docx",
     **dict.fromkeys([".tex", ".ltx", ".latex", ".zip", ".tar", ".tgz", ".gz", ".bz2", ".xz"], "latex"),
@@ -79,7 +79,7 @@ def _format(path: Path) -> Format:
             f"{name} has {size / 10**6:,.0f} MB, above the limit of {MAX_FILE_BYTES // 10**6} MB."
         )
     content = _content(path)
-    if suffix not in _SUFFIXES:
+    if suffix not in SUFFIXES:
         if content in (_PDF, _TARBALL):  # arXiv's downloads have no extension
             return "pdf" if content == _PDF else "latex"
         raise InputError(f"{name} is not in a format that can be read. These are: {_READABLE}.")
@@ -88,9 +88,9 @@ def _format(path: Path) -> Format:
             "Save it as .docx or PDF, without a password" if content == _OLD_WORD else "Rename or replace it"
         )
         raise InputError(f"{name} is named {suffix}, but it is {content}. {remedy}.")
-    if _SUFFIXES[suffix] == "markdown" and size > 2 * MAX_TEXT_CHARACTERS:
+    if SUFFIXES[suffix] == "markdown" and size > 2 * MAX_TEXT_CHARACTERS:
         raise InputError(f"{name} has more text than the limit of {2 * MAX_TEXT_CHARACTERS // 10**6} MB.")
-    return _SUFFIXES[suffix]
+    return SUFFIXES[suffix]
 
 
 def _content(path: Path) -> str:
