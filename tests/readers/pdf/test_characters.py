@@ -1,6 +1,9 @@
 import pytest
 
 from skeptree.readers.pdf.fonts import UNKNOWN, decode, describe_font
+from skeptree.readers.pdf.lines import build_lines
+from skeptree.readers.pdf.mirror import mirror_right_to_left
+from skeptree.readers.pdf.model import Font, Page, Word
 from tests.readers.pdf.builder import opening_page, width_of
 
 
@@ -101,3 +104,14 @@ def test_the_same_characters_in_a_text_font_are_left_alone(read):
 )
 def test_codes(name, code, unmapped, shown):
     assert decode(code, unmapped, describe_font(name, 0)) == shown
+
+
+def test_a_page_that_reads_from_the_right():
+    page = Page(1, 600, 800)
+    for x, text in [(100, "יציבה."), (140, "Deep"), (180, "Net"), (220, "עם"), (260, "מדדנו")]:
+        page.words.append(Word(x, 92, x + 35, 102, text, 100, 10, Font("Any")))
+    mirror_right_to_left(page)
+    build_lines(page)
+    (row,) = page.lines
+    assert row.text == "מדדנו עם Deep Net יציבה."
+    assert page.box(row.words[0]).x0 == pytest.approx(260 / 600, abs=0.001)

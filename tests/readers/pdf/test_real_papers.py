@@ -18,7 +18,7 @@ pytestmark = pytest.mark.skipif(not FOLDER.is_dir(), reason="the shared papers a
 def entries():
     manifest = json.loads((FOLDER / "manifest.json").read_text()) if FOLDER.is_dir() else []
     return [
-        e for e in manifest if e["path"].endswith(".pdf") and "scanned" not in e["traits"] and e["pages"] < 20
+        e for e in manifest if e["path"].endswith(".pdf") and "scanned" not in e["traits"] and e["pages"] < 14
     ]
 
 

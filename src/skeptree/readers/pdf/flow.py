@@ -69,17 +69,18 @@ def join_broken(parts: list[Part], body: Body) -> list[Part]:
 
 def _start_of(part: Part, before: list[Part], body: Body) -> Part | None:
     first = part.lines[0]
-    skipped = False
+    skipped, boxed = False, None
     for other in before[:-40:-1]:
         last = other.lines[-1]
         if other.kind in ("heading", "equation", "title", "label", "reference"):
             return None
         if other.kind == part.kind and abs(other.size - part.size) <= 0.06 * part.size:
-            if _goes_on(other, part, skipped, body):
+            if _goes_on(other, part, skipped, body) and not (boxed and boxed.lane is last.lane):
                 return other
-            # The text of a box or a sidebar in the same type may lie between the halves of a sentence.
+            # A box or a sidebar in the same type may lie between the halves of a sentence, but not in its column.
             if not (first.text[0].islower() and last.page is not first.page) or len(other.text) > 400:
                 return None
+            boxed = other.lines[0]
         elif other.kind == part.kind and other.size > part.size and len(other.lines) > 1:
             return None
         skipped = True

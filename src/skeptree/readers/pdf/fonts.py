@@ -4,7 +4,7 @@ import re
 import unicodedata
 from functools import lru_cache
 
-from skeptree.readers.pdf.model import Font, Word
+from skeptree.readers.pdf.model import Font, Page, Word
 
 UNKNOWN = "\ufffd"
 
@@ -106,10 +106,18 @@ def decode(code: int, unmapped: bool, font: Font) -> str:
     return _PLAIN.get(code, chr(code))
 
 
-def doubt_symbol_fonts(words: list[Word]) -> None:
+def doubt_symbol_fonts(pages: list[Page]) -> None:
+    _doubt([word for page in pages for word in page.words if word.font.name])
+    for page in pages:  # bitmap fonts have no names, and can be told apart only within a page
+        _doubt([word for word in page.words if not word.font.name])
+
+
+def _doubt(words: list[Word]) -> None:
     """Deals with fonts that draw symbols under the codes of letters, as in "p 5 .05" for "p = .05"."""
-    spelling = {word.font.name for word in words if len(word.text) >= 3 and word.text.isalpha()}
-    symbols = [word for word in words if word.font.name not in spelling]
+    spelling = {
+        word.font.name or word.font.serial for word in words if len(word.text) >= 3 and word.text.isalpha()
+    }
+    symbols = [word for word in words if (word.font.name or word.font.serial) not in spelling]
     greek = {word.font.name for word in symbols if word.font.opaque and word.text in tuple("βχημρ")}
     for word in symbols:
         font = word.font

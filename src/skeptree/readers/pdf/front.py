@@ -190,7 +190,7 @@ def _continues(last: Part, part: Part) -> bool:
     return (
         a.lane is b.lane
         and b.base - a.base < 3 * a.size
-        and (same_measure or min(len(last.lines), len(part.lines)) == 1)
+        and (same_measure or len(last.lines) == 1 or (len(part.lines) == 1 and words.ends_sentence(b.text)))
     )
 
 

@@ -109,10 +109,13 @@ class Page:
     marks: list[Rect] = field(default_factory=list)  # all that is drawn and is not text
     hidden: list[HiddenText] = field(default_factory=list)
     scanned: bool = False
+    mirrored: bool = False
 
     def box(self, rect: Rect) -> Box:
         shares = (rect.x0 / self.width, rect.y0 / self.height, rect.x1 / self.width, rect.y1 / self.height)
         x0, y0, x1, y1 = [0 if share < 0 else _GRID if share > 1 else int(share * _GRID) for share in shares]
+        if self.mirrored:
+            x0, x1 = _GRID - x1, _GRID - x0
         for _ in range(self.turns % 4):
             x0, y0, x1, y1 = _GRID - y1, x0, _GRID - y0, x1
         return Box(page=self.number, x0=x0 / _GRID, y0=y0 / _GRID, x1=x1 / _GRID, y1=y1 / _GRID)

@@ -137,7 +137,7 @@ def _even_sizes(paragraphs: list[list[Word]]) -> list[Word]:
         size = statistics.median(word.size for word in paragraph)
         for word in paragraph:
             own = word.size if abs(word.size - size) > 0.3 * size else size
-            word.size = float(round(usual if abs(own - usual) < 0.1 * usual else own))
+            word.size = max(1.0, round(usual if abs(own - usual) < 0.1 * usual else own))
     return words
 
 

@@ -19,6 +19,7 @@ from skeptree.readers.pdf.furniture import drop_furniture
 from skeptree.readers.pdf.headings import mark_headings
 from skeptree.readers.pdf.line_numbers import lift_line_numbers
 from skeptree.readers.pdf.lines import build_lines, in_drawing_order, merge_rows, turned_lines
+from skeptree.readers.pdf.mirror import mirror_right_to_left
 from skeptree.readers.pdf.model import Body, Line, Page, Rect
 from skeptree.readers.pdf.outline import mark_appendices, set_levels
 from skeptree.readers.pdf.pages import Source, read_pages
@@ -51,9 +52,10 @@ def read_pdf(path: Path) -> Paper:
 
 
 def _find_lines(pages: list[Page]) -> None:
-    doubt_symbol_fonts([word for page in pages for word in page.words])
+    doubt_symbol_fonts(pages)
     lift_line_numbers(pages)
     for page in pages:
+        mirror_right_to_left(page)
         build_lines(page)
         for line in page.lines:
             if UNKNOWN in line.text:
