@@ -86,7 +86,11 @@ def _item(base: Path, sources: list[str], name: str = "") -> Item:
 
 def _locate(base: Path, source: str) -> str:
     elsewhere = source.replace("\\", "/")  # as Windows and macOS spell paths
-    for spelling in (source, unicodedata.normalize("NFC", elsewhere), unicodedata.normalize("NFD", elsewhere)):
+    for spelling in (
+        source,
+        unicodedata.normalize("NFC", elsewhere),
+        unicodedata.normalize("NFD", elsewhere),
+    ):
         path = base / os.path.expanduser(spelling)  # noqa: PTH111 - pathlib's raises for a name like ~draft
         if os.path.exists(path):  # noqa: PTH110 - pathlib's raises for a name that is too long
             return os.path.abspath(path)  # noqa: PTH100 - a link keeps its own name and suffix

@@ -18,7 +18,7 @@ from skeptree.llm import AdaptiveLimiter, Caps, connect, describe
 from skeptree.runs import Event, Journal, Listener, Note, ignore
 from skeptree.settings import Options, Settings
 
-CALLS_A_PAPER = 8  # about what one paper's trees keep busy
+CALLS_A_PAPER = 4  # the mean that one review keeps open: its calls over its depth
 CLUSTER_CONCURRENCY = 32
 CLUSTER_EMBEDDED_PAPERS = 64  # a paper for each worker thread, up to this
 

@@ -25,7 +25,7 @@ def command(
         str | None, typer.Option(metavar="ADDRESS", help="Run on the workers of this Dask scheduler.")
     ] = None,
     open_papers: Annotated[
-        int | None, typer.Option(metavar="N", help="Papers at once. [default: an eighth of --concurrency]")
+        int | None, typer.Option(metavar="N", help="Papers at once. [default: a quarter of --concurrency]")
     ] = None,
     ratings: Annotated[
         bool, typer.Option("--ratings", help="Put the model's overall ratings in the index and summary.")
