@@ -37,7 +37,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         picture = screenshot(skeptree.export(arguments.folder, "html", scratch).resolve(), arguments.finding)
     arguments.output.parent.mkdir(parents=True, exist_ok=True)
-    picture.quantize(256, Image.Quantize.MEDIANCUT, dither=Image.Dither.NONE).save(
+    picture.quantize(256, Image.Quantize.FASTOCTREE, dither=Image.Dither.NONE).save(
         arguments.output, optimize=True
     )
     model = skeptree.load(arguments.folder).run.model

@@ -33,6 +33,8 @@ def test_a_click_goes_from_a_finding_to_its_place_on_the_page_and_back(show, rev
     page.locator("#c-f2 .case > .quote").last.click()
     lit = page.locator(".pages .lit.current").first
     expect(lit).to_be_in_viewport()
+    expect(page.locator('.pages .lit.faint[data-findings="c-f2"]')).to_have_count(0)
+    expect(page.locator('.pages .lit.faint[data-findings="c-f0"]').first).to_be_attached()
     patch, sheet = lit.bounding_box(), page.locator(f"#page-0-{last.page} img").bounding_box()
     assert (patch["x"] - sheet["x"]) / sheet["width"] == pytest.approx(last.boxes[0].x0, abs=0.003)
     assert (patch["y"] - sheet["y"]) / sheet["height"] == pytest.approx(last.boxes[0].y0, abs=0.003)

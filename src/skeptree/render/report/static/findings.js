@@ -5,6 +5,7 @@ const stateOf = (finding) => one(":scope > .tags", finding).dataset.state;
 function choose(concern) {
   makeCurrent(".concern", [concern]);
   makeCurrent(".tag", all(`.tag[data-findings="${concern.id}"]`));
+  for (const lit of all(".lit")) lit.classList.toggle("faint", !lit.dataset.findings.split(" ").includes(concern.id));
 }
 
 function showFirstQuote(concern) {
