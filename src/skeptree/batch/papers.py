@@ -18,7 +18,7 @@ from skeptree.runs import Listener, Note
 
 Papers = str | Path | Mapping[str, str | Path] | Sequence[str | Path]
 
-SUFFIXES = (*SUFFIXES, ".tar.gz", ".tar.bz2", ".tar.xz")
+ENDINGS = (*SUFFIXES, ".tar.gz", ".tar.bz2", ".tar.xz")
 LATEX = (".tex", ".ltx", ".latex")
 NOT_PAPERS = ("readme", "license", "licence")
 LONGEST_NAME = 150  # bytes
@@ -99,7 +99,7 @@ def _locate(base: Path, source: str) -> str:
 
 def _stem(source: str) -> str:
     name = Path(source).name
-    return name[: -max((len(s) for s in SUFFIXES if name.lower().endswith(s)), default=0) or None]
+    return name[: -max((len(s) for s in ENDINGS if name.lower().endswith(s)), default=0) or None]
 
 
 def _folder_name(wanted: str) -> str:
@@ -141,7 +141,7 @@ def _holds_reviews(folder: Path) -> bool:
 def _is_paper(path: Path) -> bool:
     if path.suffix.lower() in LATEX and path.is_file():
         return _is_main_tex(path)
-    return path.is_dir() or (path.name.lower().endswith(SUFFIXES) and path.stem.lower() not in NOT_PAPERS)
+    return path.is_dir() or (path.name.lower().endswith(ENDINGS) and path.stem.lower() not in NOT_PAPERS)
 
 
 def _is_main_tex(path: Path) -> bool:
