@@ -155,4 +155,5 @@ def _numbered(items: Sequence[str]) -> str:
 
 def _joined(holds: Sequence[str], parts: Mapping[str, str]) -> str:
     filled = [name for name in holds if parts.get(name)]
-    return "\n\n".join(f"{name.capitalize()}:\n\n" * (len(holds) > 1) + parts[name] for name in filled)
+    labels = {name: f"{name.capitalize()}:\n\n" for name in holds[1:]}  # the section's title names the first
+    return "\n\n".join(labels.get(name, "") + parts[name] for name in filled)

@@ -70,8 +70,8 @@ def tally(review: Review, marks: Marks) -> str:
         given = count(len(review.findings) + len(review.dismissed), "concern")
         result = f"Of {given}: {len(review.findings)} standing, {len(review.dismissed)} dismissed."
     else:
-        dismissed = count(len(review.dismissed), "other concern")
-        result = f"{count(len(review.findings), 'finding')}, {majors} major; {dismissed} dismissed."
+        dismissed = f"; {count(len(review.dismissed), 'other concern')} dismissed" * bool(review.dismissed)
+        result = f"{count(len(review.findings), 'finding')}, {majors} major{dismissed}."
     done, rejected = (len(wording.numbered(review, marks, state)) for state in ("done", "rejected"))
     return result + (f" You marked {done} as done and rejected {rejected}." if done or rejected else "")
 
