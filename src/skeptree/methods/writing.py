@@ -8,7 +8,7 @@ from skeptree.llm import Reply
 from skeptree.methods.job import Job
 from skeptree.methods.questions.synthesis import answers_of
 from skeptree.methods.scoring import score_at, scores_from_findings
-from skeptree.packs.model import Scale
+from skeptree.packs.model import FormField, Scale
 from skeptree.review import Finding, FormSection, Score, WrittenReview
 from skeptree.runs.events import NodeState
 
@@ -63,9 +63,7 @@ async def write_review(job: Job) -> None:
         job.show("writing", None, "Written review", state)
     if incomplete:
         job.skip("scores", "Some steps failed, so the findings are not a basis for a score.")
-    sections = [
-        FormSection(title=field.title, text=_joined(field.holds, parts)) for field in job.venue.sections
-    ]
+    sections = [FormSection(title=field.title, text=_joined(field, parts)) for field in job.venue.sections]
     job.written = WrittenReview(
         venue=job.venue.title,
         sections=[section for section in sections if section.text],
@@ -153,7 +151,8 @@ def _numbered(items: Sequence[str]) -> str:
     return "\n\n".join(f"{number}. {item}" for number, item in enumerate(items, 1))
 
 
-def _joined(holds: Sequence[str], parts: Mapping[str, str]) -> str:
-    filled = [name for name in holds if parts.get(name)]
-    labels = {name: f"{name.capitalize()}:\n\n" for name in holds[1:]}  # the section's title names the first
-    return "\n\n".join(labels.get(name, "") + parts[name] for name in filled)
+def _joined(field: FormField, parts: Mapping[str, str]) -> str:
+    # "Questions" needs no label for its questions; "Strengths and Weaknesses" needs both.
+    shared = any(name in field.title.lower() for name in field.holds[1:])
+    labels = {name: f"{name.capitalize()}:\n\n" for name in field.holds[0 if shared else 1 :]}
+    return "\n\n".join(labels.get(name, "") + parts[name] for name in field.holds if parts.get(name))
