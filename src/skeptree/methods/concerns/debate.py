@@ -6,7 +6,7 @@ from skeptree.methods.concerns.advocate import defend
 from skeptree.methods.concerns.case import Case, Plea
 from skeptree.methods.concerns.moderator import moderate
 from skeptree.methods.concerns.rejoinder import rejoin
-from skeptree.methods.concerns.unverified import GIVEN, put_as_question
+from skeptree.methods.concerns.unverified import GIVEN, mark_unverified, put_as_question
 from skeptree.methods.concerns.weighing import weigh
 from skeptree.methods.job import Job
 from skeptree.methods.tasks import together
@@ -42,7 +42,8 @@ def undebated(job: Job, concerns: Sequence[Finding]) -> list[Finding]:
     ended = [_unless_unanchored(concern) for concern in concerns]
     for concern in ended:
         if concern.absence and not isinstance(concern, Dismissed):
-            put_as_question(job, concern, "This method has no defence to search for it.")
+            # Only marked: these methods are compared with others, so their words stay their own.
+            mark_unverified(concern, "This method has no defence to search for it.")
     return ended
 
 

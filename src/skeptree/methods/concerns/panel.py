@@ -19,8 +19,9 @@ Role: the panel, speaking for scope, methodology, theory, reproducibility and fa
 below were raised independently and survived the authors' defence. Turn them into the list that the authors \
 should work through, the most important first. Every concern appears exactly once: as a decision's id, or \
 among another's members.
-- merge: the members are the same underlying problem as this one, so that one fix serves. Write one title, \
-claim and fix that keep the specific points and numbers of each, briefly. Never merge different problems.
+- merge: the members are the same underlying problem as this one, or faults of the same experiment or \
+statement that one revision would mend. Write one title, \
+claim and fix that keep the specific points and numbers of each, briefly. Never merge unrelated problems.
 - downgrade, to minor; reclassify, to another category; otherwise endorse.
 - reject, only on a clear ground: unfair, unsupported, or answered or stated in sentences that you cite.
 Rank by what the paper stands to lose with expert reviewers, and by how certain the fault is:
@@ -30,7 +31,8 @@ an omitted fact without which a main result cannot be interpreted. These rank hi
 3. What most reviewers would press on: a missing comparison or ablation, novelty over the closest work, \
 motivation, reach and cost, a method that cannot be followed.
 4. Conjectures about what might go wrong, and fine points that few readers would notice.
-The first ten should be ten different problems.
+Many authors act on the first ten only. Make those ten different problems that between them cover each kind \
+of objection that holds: the best concern of a new kind goes before a third one about the same experiment.
 {context}
 {concerns}"""
 

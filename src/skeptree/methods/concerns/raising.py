@@ -29,7 +29,9 @@ class Raised(BaseModel):
     threatens: str = Field(description="which claim of the paper is at risk, and why")
     fix: str = Field(description="what the authors should do")
     title: str = Field(description="the problem in under ten words")
-    missing: str = Field(description='if the problem is that the paper omits something, what; otherwise ""')
+    missing: str = Field(
+        description='only if the claim is that the paper omits something: what. Otherwise ""'
+    )
     category: Category
     severity: Severity
 

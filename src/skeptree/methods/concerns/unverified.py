@@ -9,11 +9,15 @@ GIVEN = "given"  # the source of concerns that the user brought
 _OPENERS = {"the", "a", "an", "this", "these", "there", "it", "no", "only", "although", "while", "without"}
 
 
+def mark_unverified(concern: Finding, why: str) -> None:
+    concern.form = "question"
+    concern.trail.append(Turn(role="moderator", action="left as a question", text=why))
+
+
 def put_as_question(job: Job, concern: Finding, why: str) -> None:
     if concern.form == "question":
         return
-    concern.form = "question"
-    concern.trail.append(Turn(role="moderator", action="left as a question", text=why))
+    mark_unverified(concern, why)
     # The user's own words stay as they are, and only English can be turned round here.
     if concern.source != GIVEN and not job.settings.language:
         concern.claim = _asked(job, concern.claim)

@@ -16,11 +16,16 @@ from skeptree.runs.events import NodeState
 
 SOURCE = "questions"
 COMMENTS = """\
-Role: expert reviewer. An inquiry into the paper reached the answers below. Turn them into the weaknesses \
-that reviewers would raise, at most {most}, the gravest first. Check each against the paper, and overrule an \
-answer that the paper contradicts. Besides errors, count a weak motivation or unclear gain over the closest \
-work, a named comparison or ablation that a claim needs, a design choice or detail left unexplained, and an \
-obstacle to real use.
+Role: programme committee. An inquiry into the paper reached the answers below. Turn them into the points \
+that its reviewers would raise, at most {most}, the gravest first. Check each against the paper, and overrule \
+an answer that the paper contradicts. Reviewers come from neighbouring specialities as well as this one, and \
+object to more than errors, so consider each of these:
+- The gain over the closest work is small or unclear, or the need for it is not shown.
+- A comparison, ablation or kind of test case that the claims need is absent. Name it.
+- A design choice or assumption is not justified, or its effect on the results is not examined.
+- It is not shown why the approach works, or when it fails.
+- A step, term or result cannot be followed as written. Say what must be explained.
+- Use in practice is not shown, or has a cost or a precondition that is not weighed.
 {guidance}
 
 {answers}"""
