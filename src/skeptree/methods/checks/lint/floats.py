@@ -92,9 +92,8 @@ def _possible_captions(paper: Paper) -> Iterator[Label]:
 
 def _is_anothers(text: str, mention: Mention) -> bool:
     before = text[max(0, mention.start - 20) : mention.start]
-    last = mention.start + max(
-        m.end for m in mentions(text[mention.start : mention.end + 100]) if not m.start
-    )
+    same_list = (m.end for m in mentions(text[mention.start : mention.end + 100]) if not m.start)
+    last = mention.start + max(same_list, default=0)
     is_word = re.match(
         r"(?:tab\b|tables? I\b|figures? I\b|\w+ ?[(\[:-])", text[mention.start : mention.end + 1]
     )
