@@ -59,7 +59,7 @@ class Ruling(BaseModel):
     beyond_stated: str = Field(
         description='only if the authors admit this same weakness in part: what the concern adds. Usually ""'
     )
-    leads: list[str]
+    leads: list[str] = Field(description="what to examine next")
 
 
 class Rulings(Reply):
