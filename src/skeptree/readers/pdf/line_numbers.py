@@ -3,7 +3,8 @@
 from bisect import bisect_left
 from collections import Counter
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import groupby, pairwise
+from operator import attrgetter
 
 from skeptree.readers.pdf.model import Page, Word
 
@@ -169,22 +170,23 @@ def _hand_over(columns: list[list[Word]], page: Page) -> None:
     beside: list[list[Word]] = [[] for _ in columns]
     lefts = [column[0].x0 for column in columns]
     for word in page.words:
-        index = -1 if on_right and word.xmid > page.width / 2 else max(0, bisect_left(lefts, word.x0) - 1)
+        index = -1 if on_right and word.x0 + word.x1 > page.width else max(0, bisect_left(lefts, word.x0) - 1)
         beside[index].append(word)
     for column, words in zip(columns, beside, strict=True):
         numbers = _every_line(column, words)
-        for word in words:
-            place = bisect_left(numbers, (word.base, 0))
+        for level, row in groupby(words, attrgetter("base")):
+            place = bisect_left(numbers, (level, 0))
             distance, number = min(
-                (abs(base - word.base), n) for base, n in numbers[max(0, place - 1) : place + 1]
+                (abs(base - level), n) for base, n in numbers[max(0, place - 1) : place + 1]
             )
-            word.number = number if distance <= 0.65 * word.size else None
+            for word in row:
+                word.number = number if distance <= 0.65 * word.size else None
 
 
 def _every_line(column: list[Word], words: list[Word]) -> list[tuple[float, int]]:
     """Baselines with their numbers. Where only every fifth is printed, those between are counted."""
     numbers = [(word.base, int(word.text)) for word in column]
-    rows = sorted({round(word.base) for word in words if len(word.text) > 3})
+    rows = sorted(set(map(round, {word.base for word in words if len(word.text) > 3})))
     counted = []
     for (top, first), (bottom, last) in pairwise(numbers):
         between = rows[bisect_left(rows, top + 3) : bisect_left(rows, bottom - 3)]

@@ -1,7 +1,9 @@
 """From a file to a `Paper`: the steps of the layout, in order."""
 
+import gc
 import re
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
@@ -32,6 +34,19 @@ _TITLE_NOTE = re.compile(r"(?:[*∗†‡⋆☆,¹²³ ]|\^[a-z]\)){1,8}$")
 _PADDING = 3  # points around a figure
 
 
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Every word is an object that lives to the end, so looking for garbage among them only costs time."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
+
+
+@_collector_paused()
 def read_pdf(path: Path) -> Paper:
     source = read_pages(path)
     pages = source.pages

@@ -14,6 +14,7 @@ _LAST = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*(?=-$)")
 _ADDRESS = re.compile(r"(https?:|www\.|doi[:.]|\b10\.\d{4})\S*$")
 _PREFIXES = {"self", "non", "well", "cross", "half", "quasi", "high", "low", "long", "fine"}
 _SUFFIXES = {"based", "specific", "level", "like", "free", "related", "dependent", "driven", "aware", "wise"}
+_CLOSING = {"inter", "over", "under", "with", "there", "where", "more", "less", "able", "work", "some"}
 
 # English stems by ligature; "_" marks its place. The first that fits wins.
 _LIGATURE_STEMS = {
@@ -63,7 +64,11 @@ class Speller:
             return False
         if right[0].isupper() != left[-1].isupper() or len(a) == 1 or a in _PREFIXES or b in _SUFFIXES:
             return True
-        known = all(len(half) >= 4 and (half in self._words or half in self._parts) for half in (a, b))
+        known = (
+            a not in _CLOSING
+            and b not in _CLOSING
+            and all(len(half) >= 4 and (half in self._words or half in self._parts) for half in (a, b))
+        )
         return known or not self._hyphenates
 
 

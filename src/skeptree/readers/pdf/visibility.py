@@ -104,10 +104,11 @@ def _areas(run: Run, canvas: Canvas) -> list[Area]:
     first, last = run.words[0], run.words[-1]
     if first.turned:
         return [canvas.core(word) for word in run.words]
-    if run.font.maths and first is last and len(first.text) <= 2:  # accents and limits overlap by design
+    if first is last and not any(map(str.isalnum, first.text)):  # accents and roots overlap by design
         return []
     left, right = min(first.x0, last.x0) + 1, max(first.x1, last.x1) - 1
-    return [canvas.area(left, first.base - 0.5 * first.size, right, first.base - 0.5)]
+    # Taller than the core, since a neighbour's ascenders and descenders are ink too.
+    return [canvas.area(left, first.base - 0.62 * first.size, right, first.base + 0.15 * first.size)]
 
 
 def _is_crowded(area: np.ndarray) -> bool:
