@@ -175,6 +175,12 @@ def test_when_the_first_call_fails_the_next_warms(wire):
     assert isinstance(first, StepFailed) and rest == [Rate(score=3, why="thin")] * 2
 
 
+def test_calls_do_not_queue_for_ever_behind_warm_ups_that_fail(wire):
+    wire.answer, wire.delay = error(400), 0.15
+    assert all(isinstance(e, StepFailed) for e in wire.ask_all(many(6, prefix=PAPER)))
+    assert wire.peak() > 1
+
+
 def test_attention_is_journalled_like_a_reply(wire, monkeypatch):
     asked = []
 

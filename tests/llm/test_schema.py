@@ -101,3 +101,20 @@ def test_a_bad_reply_says_what_is_wrong(text, complaint):
 
 def test_half_a_surrogate_pair_can_still_be_saved():
     assert parse(GOOD.replace("thin", r"\ud83d"), rating()).model_dump_json() == '{"score":3,"why":"?"}'
+
+
+def test_the_reviews_own_family_is_within_every_providers_limits():
+    from skeptree.methods.pipeline import FAMILY
+
+    def walk(node, depth):
+        yield node, depth
+        for part in node.get("anyOf", []):
+            yield from walk(part, depth)
+        for part in [*node.get("properties", {}).values(), *filter(None, [node.get("items")])]:
+            yield from walk(part, depth + 1)
+
+    nodes = list(walk(shared_schema(Request(FAMILY[0], "", family=FAMILY)), 1))
+    assert len({member.step for member in FAMILY}) == len(FAMILY)
+    assert max(depth for _, depth in nodes) <= 10  # OpenAI's limits, then Anthropic's on unions
+    assert len(nodes) <= 5000 and sum(len(node.get("enum", [])) for node, _ in nodes) <= 1000
+    assert sum("anyOf" in node for node, _ in nodes) <= 16

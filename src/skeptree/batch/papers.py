@@ -112,9 +112,14 @@ def _from_folder(root: Path, output: Path | None, emit: Listener) -> list[Item]:
         raise InputError("The reviews need a folder of their own. Give another to -o.")
     found = list(_walk(root, output.resolve() if output else None, {root.resolve()}))
     left_out = [path for path in found if not _is_paper(path)]
-    if left_out:
-        examples = ", ".join(one_line(path.name) for path in left_out[:3])
-        emit(Note(f"Files left out because they are not papers: {len(left_out):,}, such as {examples}."))
+    remarks = {
+        "Files left out because they are not papers": left_out,
+        "Folders read as one LaTeX paper each": [path for path in found if path.is_dir()],
+    }
+    for remark, paths in remarks.items():
+        if paths:
+            examples = ", ".join(one_line(path.name) for path in paths[:3])
+            emit(Note(f"{remark}: {len(paths):,} ({examples}{', …' * (len(paths) > 3)})."))
     papers = set(found) - set(left_out)
     return [_item(root, [path.relative_to(root).as_posix()]) for path in found if path in papers]
 

@@ -3,11 +3,12 @@
 import asyncio
 import json
 import random
+from collections import Counter
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import replace
 from typing import TypeVar
 
-from skeptree.errors import ModelError, StepFailed
+from skeptree.errors import CapReached, ModelError, StepFailed
 from skeptree.llm.account import Account
 from skeptree.llm.backend import Backend, Completion, Prompt, Transient
 from skeptree.llm.cuts import CutWatch
@@ -18,6 +19,7 @@ from skeptree.llm.tokens import IMAGE_TOKENS, estimate_tokens, most_tokens, text
 from skeptree.review import Usage
 
 T = TypeVar("T")
+CacheEntry = tuple[str, str, str]  # instructions, prefix, schema
 
 FIRST_PAUSE = 0.5  # seconds; doubles with each try
 LONGEST_PAUSE = 30.0
@@ -26,6 +28,7 @@ TRIES = 5
 TRIES_WHEN_BUSY = 9  # outlasts a limit by the minute
 TRIES_UNANSWERED = 3  # each may have been billed, and may have taken the whole time limit
 SHORTEST_CACHED_TOKENS = 500
+WARM_UPS = 2
 
 
 class Sender:
@@ -34,20 +37,19 @@ class Sender:
     ) -> None:
         self._backend, self._account, self._limiter, self._price = backend, account, limiter, price
         self._timeout = timeout or backend.timeout
-        self._warming: dict[tuple[str, str, str], asyncio.Lock] = {}
-        self._warm: set[tuple[str, str, str]] = set()
+        self._warming: dict[CacheEntry, asyncio.Lock] = {}
+        self._warm: set[CacheEntry] = set()
+        self._failed_warm_ups: Counter[CacheEntry] = Counter()
         self._reached = False
         self._watch = CutWatch()
 
     async def complete(self, prompt: Prompt, closing: bool) -> Completion:
         """The first call on a prefix goes alone, so that the others find it in the cache."""
         entry = (prompt.instructions, prompt.prefix, self._schema_in(prompt))
-        if self._backend.warms_cache and entry not in self._warm and _worth_caching(prompt):
+        if self._backend.warms_cache and self._cold(entry) and _worth_caching(prompt):
             async with self._warming.setdefault(entry, asyncio.Lock()):
-                if entry not in self._warm:
-                    completion = await self._read_whole(prompt, closing)
-                    self._warm.add(entry)
-                    return completion
+                if self._cold(entry):
+                    return await self._warm_up(entry, prompt, closing)
         return await self._read_whole(prompt, closing)
 
     async def losses(self, pairs: Sequence[tuple[str, str]]) -> tuple[list[float], Usage]:
@@ -58,6 +60,19 @@ class Sender:
     async def attention(self, passages: Sequence[str], query: str) -> tuple[list[float], Usage]:
         claim = self._claim(most_tokens("\n".join([*passages, query])), 0)
         return await self._persist(lambda: self._backend.attention(passages, query), claim, closing=False)
+
+    def _cold(self, entry: CacheEntry) -> bool:
+        # Against a server that fails every call, going on one by one would take hours to say so.
+        return entry not in self._warm and self._failed_warm_ups[entry] < WARM_UPS
+
+    async def _warm_up(self, entry: CacheEntry, prompt: Prompt, closing: bool) -> Completion:
+        try:
+            completion = await self._read_whole(prompt, closing)
+        except StepFailed as failure:
+            self._failed_warm_ups[entry] += not isinstance(failure, CapReached)
+            raise
+        self._warm.add(entry)
+        return completion
 
     async def _read_whole(self, prompt: Prompt, closing: bool) -> Completion:
         completion = await self._send(replace(prompt, max_tokens=self._backend.output_limit(prompt)), closing)
