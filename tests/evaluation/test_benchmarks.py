@@ -111,6 +111,7 @@ def test_check_scores(command, data, concerns, out):
     finished(out / "checks/seeds", ["c0", "c3"], dismissed=dismissed)
     assert command("check", "score", data, concerns, "-o", out)[0] == 0
     assert {row["Measure"]: (row["Count"], row["Of"]) for row in table(out / "report/check", "check")} == {
+        "Balanced accuracy": ("", ""),
         "Right label": ("2", "5"),
         "Answered concerns upheld": ("1", "2"),
         "Answered or stated concerns dismissed": ("1", "3"),
@@ -118,3 +119,5 @@ def test_check_scores(command, data, concerns, out):
         "Dismissals that quote the labelled passage": ("1", "1"),
     }
     assert column(out / "report/check", "outcomes", "No result")["stated"] == 1
+    balanced = table(out / "report/check", "check")[0]["%"]
+    assert float(balanced) == pytest.approx(100 * (1 / 3 + 1 / 2) / 2, abs=0.1)

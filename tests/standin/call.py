@@ -52,7 +52,7 @@ class Call:
 
     def text(self, tokens, end="."):
         """The paper's words in no order, four characters to a token."""
-        if "or two short sentences" in self.task:
+        if "a sentence or two." in self.task:
             tokens = min(tokens, 45)
         text = ""
         while len(text) < 4 * tokens:

@@ -16,7 +16,9 @@ figures, so say nothing about what they show or lack.
 
 Severity. Major: if the concern is right, a main claim is false, unsupported or much narrower than stated, or \
 the main result cannot be checked or repeated. Minor: the main claims survive, and a clarification, a \
-rewording or a small analysis settles it."""
+rewording or a small analysis settles it.
+
+The category fairness concerns people and groups. An unfair comparison is methodology."""
 
 
 def instructions_for(settings: Settings) -> str:

@@ -98,7 +98,7 @@ class Job:
         pointers = {"evidence": window.ids} if window else {}
         request = Request(
             reply=reply,
-            task=task + ("\nKeep every text to one or two short sentences." if self.plan.brief else ""),
+            task=task,
             instructions=self.instructions,
             prefix=window.text if window else "",
             family=self._family if window else (),

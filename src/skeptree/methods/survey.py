@@ -35,7 +35,7 @@ _ADMISSION = re.compile(
 
 class Survey(Reply):
     step = "survey"
-    summary: str = Field(description="three or four sentences")
+    summary: str = Field(description="short")
     strengths: list[str]
     field: str
     admissions: list[str] = Field(description="sentence ids")

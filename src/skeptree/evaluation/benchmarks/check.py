@@ -105,7 +105,8 @@ def score(trials: Sequence[Trial], workspace: Workspace) -> Report:
         checked += [_checked(one, review.concern(one.id) if review else None) for one in trial.concerns]
     facts = [
         f"Papers: {len(trials)}. Concerns: {len(checked)}. Model: {', '.join(sorted(models)) or 'no run'}.",
-        "A concern that is kept only as a question is unverified: neither right nor a false claim.",
+        "Balanced accuracy is the mean of two shares: answered or stated concerns dismissed, and the others kept.",
+        "A concern that is kept only as a question counts as kept there, but not as a right label.",
     ]
     report = Report("Checking given concerns", facts, _tables(checked), gaps)
     write_report(report, workspace.report / "check")
@@ -138,6 +139,10 @@ def _tables(checked: Sequence[_Checked]) -> list[Table]:
         [name, sum(hits), len(hits), 100 * share(sum(hits), len(hits)) if hits else None]
         for name, hits in measures.items()
     ]
+    if real and settled:
+        kept = share(sum(one.outcome in ("stands", "unverified") for one in real), len(real))
+        dismissed = share(sum(one.outcome in dismissals for one in settled), len(settled))
+        summary.insert(0, ["Balanced accuracy", None, None, 100 * (kept + dismissed) / 2])
     counts: Counter[tuple[str, str]] = Counter((one.concern.label, one.outcome) for one in checked)
     confusion: list[list[Cell]] = [[label, *(counts[label, end] for end in _OUTCOMES)] for label in _LABELS]
     wrong: list[list[Cell]] = [

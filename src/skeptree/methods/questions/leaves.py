@@ -23,7 +23,7 @@ PARTIAL = "You see only part of the paper, so say that something is not in this 
 class Answer(BaseModel):
     id: str
     evidence: list[str] = Field(description="ids")
-    answer: str = Field(description="one paragraph")
+    answer: str = Field(description="at most a paragraph")
 
 
 class Answers(Reply):
