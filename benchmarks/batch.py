@@ -11,6 +11,7 @@ import argparse
 import csv
 import hashlib
 import json
+import os
 import resource
 import socket
 import statistics
@@ -219,6 +220,7 @@ def main():
     parser.add_argument("--papers", type=int, default=500)
     parser.add_argument("--keep", type=Path, help="work in this new folder, and leave it")
     arguments = parser.parse_args()
+    os.environ.setdefault("DASK_DISTRIBUTED__WORKER__PROFILE__ENABLED", "False")  # as docs/batch.md advises
     with tempfile.TemporaryDirectory() as scratch:
         if arguments.keep:
             arguments.keep.mkdir()
