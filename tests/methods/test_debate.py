@@ -114,6 +114,17 @@ def test_a_long_paper_is_defended_in_every_window_and_the_last_can_answer(review
     assert result.dismissed[0].reason == "answered"
 
 
+def test_an_appendix_that_was_not_supplied_is_named_in_the_search(review, standin, draft):
+    raise_only(standin, SEEDS, missing="the number of seeds")
+    draft.write_text(draft.read_text().replace("is reset", "is, as shown in Appendix A, reset"))
+    assert "appendix" not in [skipped.step for skipped in review().skipped]
+
+    draft.write_text(draft.read_text().partition("## Appendix A Seeds")[0])
+    result = review()
+    assert "appendix" in [skipped.step for skipped in result.skipped]
+    assert "not supplied" in raised(result)[0].absence.searched
+
+
 def test_the_advocate_reads_supplements(review, standin, draft, tmp_path):
     supplement = tmp_path / "extra.md"
     supplement.write_text(

@@ -28,6 +28,10 @@ from skeptree.settings import Settings, is_embedded
 T = TypeVar("T")
 Kind = Literal["review", "check", "recheck"]
 
+_NO_APPENDIX = (
+    "The paper cites an appendix or supplement that is not in the files given, so what is called missing may be "
+    "there. Add it as a further argument."
+)
 _RECORDED = {"context", "vision", "ranker", "venue", "notes", "language", "literature", "literature_until"}
 
 
@@ -118,9 +122,11 @@ async def session(
                 )
             if command != "ask":
                 folder.keep_sources(paper)  # now, since the author may save a new draft during the run
-            yield Session(
-                Job(paper, settings, models.raiser, models.judge, emit, FAMILY, journal), folder, models
-            )
+            job = Job(paper, settings, models.raiser, models.judge, emit, FAMILY, journal)
+            if paper.lacks_its_appendix and command != "ask":
+                emit(Note(_NO_APPENDIX))
+                job.skip("appendix", _NO_APPENDIX)
+            yield Session(job, folder, models)
 
 
 def validate(settings: Settings) -> None:

@@ -1,6 +1,7 @@
 """The types of a paper. They are stored in `review.json`, so fields are only ever added."""
 
 import hashlib
+import re
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -9,6 +10,10 @@ from typing import Literal
 from pydantic import BaseModel, Field
 
 from skeptree.paper.sentences import sentence_ranges
+
+_APPENDIX = re.compile(
+    r"\b(?:see|in) (?:the |our )?(?:appendix|supplement(?:ary|al)?|supporting information)\b", re.IGNORECASE
+)
 
 PassageKind = Literal[
     "front",  # authors, affiliations, keywords, licence lines
@@ -141,6 +146,12 @@ class Paper(BaseModel):
     def fingerprint(self) -> str:
         """Equal for two drafts exactly when their passages read the same."""
         return hashlib.sha256("\0".join(p.text for p in self.passages).encode()).hexdigest()[:16]
+
+    @cached_property
+    def lacks_its_appendix(self) -> bool:
+        """It sends the reader to an appendix or supplement, and none was read."""
+        has_one = any(p.section is not None and self.sections[p.section].appendix for p in self.passages)
+        return not has_one and any(_APPENDIX.search(p.text) for p in self.passages if p.kind != "reference")
 
     @cached_property
     def sentences(self) -> dict[str, Sentence]:

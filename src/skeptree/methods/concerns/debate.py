@@ -129,4 +129,5 @@ def _searched(job: Job, case: Case) -> str:
     extent = f"All {len(job.paper.passages)} passages of the paper"
     extent += f" and its {supplements} supplement{'s' * (supplements > 1)}" if supplements > 0 else ""
     extent += f", in {len(job.windows)} parts" if len(job.windows) > 1 else ""
-    return f"{extent}, but not the inside of figures."
+    unseen = " or the appendix that it cites, which was not supplied" * job.paper.lacks_its_appendix
+    return f"{extent}, but not the inside of figures{unseen}."
