@@ -20,16 +20,19 @@ def put_as_question(job: Job, concern: Finding, why: str) -> None:
     mark_unverified(concern, why)
     # The user's own words stay as they are, and only English can be turned round here.
     if concern.source != GIVEN and not job.settings.language:
-        concern.claim = _asked(job, concern.claim)
+        concern.claim = _asked(job, concern)
 
 
-def _asked(job: Job, claim: str) -> str:
+def _asked(job: Job, concern: Finding) -> str:
+    claim = concern.claim
     if not claim.strip():
         return claim
     end = sentence_ranges(claim)[0][1]
     first, rest = claim[:end].strip(), claim[end:]
     if first.endswith("?"):
         return claim
+    if rest.strip() and not concern.absence:  # the doubt may lie in any of its sentences
+        return f"Is the following right? {claim}"
     word = first.split()[0]
     common = word.lower() in _OPENERS or any(f" {word.lower()} " in p.text for p in job.paper.passages)
     if common and word.istitle() and word not in ("Table", "Figure", "Section", "Appendix", "Theorem"):
