@@ -1,8 +1,6 @@
 """Skeptree reviews a scientific paper before its reviewers do. docs/python.md describes this API."""
 
-import sys
 from importlib import import_module
-from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
@@ -18,7 +16,7 @@ if TYPE_CHECKING:
     from skeptree.batch import run_batch, run_batch_async
     from skeptree.errors import ConfirmationNeeded, InputError, ModelError, SkeptreeError
     from skeptree.paper import Paper
-    from skeptree.review import Dismissed, Evidence, Finding, Review
+    from skeptree.result import Dismissed, Evidence, Finding, Review
     from skeptree.runs import Event, NodeChanged, Note, Spent
     from skeptree.settings import Options
 
@@ -36,7 +34,7 @@ _HOMES = {
     "batch": ("run_batch", "run_batch_async"),
     "errors": ("ConfirmationNeeded", "InputError", "ModelError", "SkeptreeError"),
     "paper": ("Paper",),
-    "review": ("Dismissed", "Evidence", "Finding", "Review"),
+    "result": ("Dismissed", "Evidence", "Finding", "Review"),
     "runs": ("Event", "NodeChanged", "Note", "Spent"),
     "settings": ("Options",),
 }
@@ -88,12 +86,3 @@ def __getattr__(name: str) -> Any:
 
 def __dir__() -> list[str]:
     return __all__
-
-
-class _Package(ModuleType):  # WHILE-BUILDING
-    def __setattr__(self, name: str, value: Any) -> None:
-        if name != "review":
-            super().__setattr__(name, value)
-
-
-sys.modules[__name__].__class__ = _Package

@@ -1,5 +1,5 @@
 from skeptree.paper import Block
-from skeptree.review import Dismissed
+from skeptree.result import Dismissed
 from tests.checks.papers import paper_of
 
 ABSTRACT = Block("abstract", "Accuracy rises by 9.2 points, a relative gain of 7.7%.")

@@ -3,7 +3,7 @@ import shutil
 import pytest
 
 from skeptree.literature import Services
-from skeptree.review import Dismissed
+from skeptree.result import Dismissed
 from tests.checks.papers import paper_of, references
 from tests.literature.services import Item, Scholarly
 

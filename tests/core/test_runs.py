@@ -4,7 +4,7 @@ import json
 import pytest
 
 import skeptree
-from skeptree.review import Usage
+from skeptree.result import Usage
 from skeptree.runs import Journal, RunFolder
 from tests.methods.script import DRAFT
 

@@ -4,7 +4,7 @@ import csv
 import json
 
 from skeptree.paper import Paper, Passage
-from skeptree.review import Finding, FormSection, Provenance, Review, Score, Usage, WrittenReview
+from skeptree.result import Finding, FormSection, Provenance, Review, Score, Usage, WrittenReview
 
 MINILM = "sentence-transformers/all-MiniLM-L6-v2"
 GOLD = {

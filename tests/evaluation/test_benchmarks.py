@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from skeptree.review import Evidence
+from skeptree.result import Evidence
 from tests.evaluation.samples import column, finding, finished, manuscript, table, write_lines
 
 

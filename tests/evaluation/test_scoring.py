@@ -3,7 +3,7 @@
 import pytest
 
 from skeptree.evaluation.asking import JudgeChoice
-from skeptree.review import Turn
+from skeptree.result import Turn
 from skeptree.settings import Settings
 from tests.evaluation.samples import GOLD, MINILM, column, finding, finished, table, tocbench_set
 

@@ -3,7 +3,7 @@
 import hashlib
 
 from skeptree.paper import Block, Document, assemble
-from skeptree.review import (
+from skeptree.result import (
     Absence,
     Evidence,
     Finding,

@@ -2,7 +2,7 @@ import pytest
 
 from skeptree.render.latex import latex
 from skeptree.render.limitations import limitations_latex, limitations_markdown
-from skeptree.review import Mark, Marks
+from skeptree.result import Mark, Marks
 from tests.exports.samples import finding, full_review, hostile_review
 
 

@@ -7,7 +7,7 @@ from markdown_it import MarkdownIt
 from skeptree.paper import HiddenText
 from skeptree.render.escape import block, inline
 from skeptree.render.markdown import render_markdown
-from skeptree.review import Exchange, Gap, Mark, Marks, Rechecked, Skipped
+from skeptree.result import Exchange, Gap, Mark, Marks, Rechecked, Skipped
 from tests.exports.samples import HOSTILE, finding, full_review, hostile_review, paper_of, quote, review_of
 
 PARSER = MarkdownIt("commonmark").enable(["table", "strikethrough"])

@@ -2,8 +2,8 @@ import pytest
 
 from skeptree.api.marks import load_marks, mark
 from skeptree.errors import InputError
-from skeptree.review import Exchange, Marks, Review
-from skeptree.review.marks import apply_marks
+from skeptree.result import Exchange, Marks, Review
+from skeptree.result.marks import apply_marks
 from tests.exports.samples import TEXTS, finding, full_review, paper_of, quote, review_of, saved
 
 

@@ -8,7 +8,7 @@ from pypdf.generic import RectangleObject
 
 from skeptree.paper import Block, Box, Span
 from skeptree.render.pdf import annotated_pdf
-from skeptree.review import Mark, Marks
+from skeptree.result import Mark, Marks
 from tests.exports.samples import HOSTILE, finding, hostile_review, paper_of, review_of
 
 PLACE = {"x0": 0.2, "y0": 0.3, "x1": 0.7, "y1": 0.35}

@@ -12,7 +12,7 @@ from lxml import etree
 
 from skeptree.paper import Block
 from skeptree.render.word import commented_docx, plain_docx
-from skeptree.review import Marks
+from skeptree.result import Marks
 from tests.exports.samples import HOSTILE, finding, full_review, hostile_review, paper_of, review_of
 
 CHANGE = 'w:id="9" w:author="Anonymous"'

@@ -4,7 +4,7 @@ import pytest
 
 from skeptree.errors import CapReached, InputError
 from skeptree.llm import describe
-from skeptree.review import Usage
+from skeptree.result import Usage
 from skeptree.runs import Journal
 from skeptree.settings import Settings
 from tests.llm.wire import PAPER, Rate, chat, rating

@@ -8,7 +8,7 @@ import pytest
 from skeptree.errors import ModelError, StepFailed
 from skeptree.llm import AdaptiveLimiter, Facts
 from skeptree.llm.backend import Backend
-from skeptree.review import Usage
+from skeptree.result import Usage
 from skeptree.runs import Journal
 from tests.llm.wire import GOOD, PAPER, Rate, Wire, chat, error, rating
 

@@ -1,7 +1,7 @@
 """A review that fills every field, made without a model around whatever paper it is given."""
 
 from skeptree.paper import HiddenText
-from skeptree.review import (
+from skeptree.result import (
     Absence,
     Counts,
     DebateNode,

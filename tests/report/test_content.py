@@ -12,7 +12,7 @@ from skeptree.paper import HiddenText, join
 from skeptree.render.report import render_html, sheets
 from skeptree.render.report.pictures import page_webp
 from skeptree.render.report.trees import Node, draw, rows
-from skeptree.review import Evidence, Exchange, Finding, Marks, Review
+from skeptree.result import Evidence, Exchange, Finding, Marks, Review
 from tests.report.sample import RUN, as_recheck, sample_marks, sample_review
 
 

@@ -7,7 +7,7 @@ from pydantic import BaseModel
 from pypdf import PdfReader
 
 from skeptree.render.report import render_html
-from skeptree.review import Evidence, Marks, Work
+from skeptree.result import Evidence, Marks, Work
 from tests.report.browser import HOSTILE
 from tests.report.sample import as_recheck, sample_marks
 

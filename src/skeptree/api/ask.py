@@ -12,7 +12,7 @@ from skeptree.errors import InputError, SkeptreeError, StepFailed
 from skeptree.methods import asking
 from skeptree.methods.job import Job
 from skeptree.render.escape import printable
-from skeptree.review import Exchange, Finding, Review
+from skeptree.result import Exchange, Finding, Review
 from skeptree.runs import Listener, RunFolder, ignore, write_atomically
 from skeptree.settings import Options, Settings
 

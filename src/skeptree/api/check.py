@@ -8,7 +8,7 @@ from skeptree.api.session import default_folder, paper_from, run, session
 from skeptree.methods.given import run_check
 from skeptree.methods.given.sources import concerns_from
 from skeptree.paper import Paper
-from skeptree.review import Review
+from skeptree.result import Review
 from skeptree.runs import Listener, ignore
 from skeptree.settings import Options, Settings
 

@@ -10,8 +10,8 @@ from skeptree.methods.forecast import forecast
 from skeptree.methods.plan import plan_for
 from skeptree.paper import Paper
 from skeptree.readers import read_paper
-from skeptree.review import Usage
-from skeptree.review.result import hidden_text_notice
+from skeptree.result import Usage
+from skeptree.result.review import hidden_text_notice
 from skeptree.settings import Options, Settings
 
 _USUAL_CONTEXT = 128_000  # asking a server for its own would be a call

@@ -2,7 +2,7 @@
 
 from skeptree.llm import Models
 from skeptree.packs import shipped_fields, shipped_venues
-from skeptree.review import Review
+from skeptree.result import Review
 from skeptree.runs import Listener, Note
 from skeptree.settings import Settings
 

@@ -7,7 +7,7 @@ from skeptree.errors import InputError
 from skeptree.methods.checks.lint import lint_paper, lint_skipped
 from skeptree.paper import Paper
 from skeptree.readers import read_paper
-from skeptree.review import Finding
+from skeptree.result import Finding
 
 __all__ = ["lint", "lint_async", "lint_skipped"]
 

@@ -4,8 +4,8 @@ from pathlib import Path
 from typing import Literal
 
 from skeptree.errors import InputError
-from skeptree.review import Finding, Mark, Marks, Review
-from skeptree.review.marks import apply_marks
+from skeptree.result import Finding, Mark, Marks, Review
+from skeptree.result.marks import apply_marks
 from skeptree.runs import RunFolder, write_atomically
 
 

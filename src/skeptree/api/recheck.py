@@ -14,8 +14,8 @@ from skeptree.methods.job import Job
 from skeptree.methods.recheck import FAMILY, Changes, compare, run_recheck, unchanged
 from skeptree.methods.recheck.carry import with_supplements_of
 from skeptree.paper import Paper
-from skeptree.review import Marks, Review
-from skeptree.review.marks import apply_marks
+from skeptree.result import Marks, Review
+from skeptree.result.marks import apply_marks
 from skeptree.runs import Listener, Note, RunFolder, ignore
 from skeptree.settings import Options, Settings
 

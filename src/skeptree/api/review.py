@@ -7,7 +7,7 @@ from skeptree.api.session import default_folder, paper_from, run, session
 from skeptree.llm import Ledger, Limiter
 from skeptree.methods.pipeline import run_review
 from skeptree.paper import Paper
-from skeptree.review import Review
+from skeptree.result import Review
 from skeptree.runs import Listener, ignore
 from skeptree.settings import Options, Settings
 

@@ -19,9 +19,9 @@ from skeptree.methods.questions.tree import flattened
 from skeptree.packs import load_field, load_venue
 from skeptree.paper import Paper
 from skeptree.readers import read_paper
-from skeptree.review import Counts, Gap, Provenance, Review
-from skeptree.review.marks import apply_marks
-from skeptree.review.result import hidden_text_notice
+from skeptree.result import Counts, Gap, Provenance, Review
+from skeptree.result.marks import apply_marks
+from skeptree.result.review import hidden_text_notice
 from skeptree.runs import Listener, Note, RunFolder
 from skeptree.settings import Settings, is_embedded
 

@@ -10,7 +10,7 @@ from skeptree.api.session import validate
 from skeptree.batch.papers import Papers, find_papers
 from skeptree.errors import InputError
 from skeptree.llm import describe
-from skeptree.review import Usage
+from skeptree.result import Usage
 from skeptree.runs import Listener, ignore
 from skeptree.settings import Options, Settings
 

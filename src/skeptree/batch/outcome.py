@@ -6,7 +6,7 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from skeptree.review import Usage
+from skeptree.result import Usage
 
 Status = Literal["complete", "partial", "failed", "waiting"]
 

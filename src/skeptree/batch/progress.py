@@ -13,7 +13,7 @@ from skeptree.batch.outcome import Batch, Outcome
 from skeptree.batch.summary import write_summaries
 from skeptree.batch.task import Runner, Task
 from skeptree.llm import Amount, Caps
-from skeptree.review import Usage
+from skeptree.result import Usage
 from skeptree.runs import Listener, Note, Spent
 from skeptree.settings import Settings
 

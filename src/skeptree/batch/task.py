@@ -22,7 +22,7 @@ from skeptree.packs import load_field, load_venue
 from skeptree.paper import Paper
 from skeptree.readers import read_paper
 from skeptree.render.escape import one_line
-from skeptree.review import Review
+from skeptree.result import Review
 from skeptree.runs import Listener, ignore
 from skeptree.settings import Options, Settings
 

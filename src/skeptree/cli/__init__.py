@@ -18,10 +18,7 @@ def build() -> typer.Typer:
     )
     app.callback()(_top)
     for name in COMMANDS:
-        try:
-            command = import_module(f"skeptree.cli.{name}").command
-        except (ImportError, AttributeError):  # WHILE-BUILDING
-            continue
+        command = import_module(f"skeptree.cli.{name}").command
         if isinstance(command, typer.Typer):
             app.add_typer(command, name=name)
         else:

@@ -10,7 +10,7 @@ from skeptree.cli.options import model_options
 from skeptree.cli.outcome import confirmed
 
 if TYPE_CHECKING:
-    from skeptree.review import Exchange
+    from skeptree.result import Exchange
     from skeptree.settings import Options
 
 

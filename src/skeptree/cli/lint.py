@@ -10,7 +10,7 @@ import typer
 from skeptree.cli.outcome import PAPER_HELP
 
 if TYPE_CHECKING:
-    from skeptree.review import Finding
+    from skeptree.result import Finding
 
 _QUOTES_SHOWN = 5
 _QUOTE_CHARS = 300

@@ -14,7 +14,7 @@ from skeptree.errors import ConfirmationNeeded
 
 if TYPE_CHECKING:
     from skeptree.api.estimate import Estimate
-    from skeptree.review import Review
+    from skeptree.result import Review
     from skeptree.runs import Listener
     from skeptree.settings import Options
 

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from rich.console import Console, RenderableType
 
-    from skeptree.review import Usage
+    from skeptree.result import Usage
     from skeptree.runs import Event, Listener, NodeChanged, Spent
 
 _SIGNS = {

@@ -10,7 +10,7 @@ from skeptree.cli.options import model_options
 from skeptree.cli.outcome import PAPER_HELP, confirmed, report
 
 if TYPE_CHECKING:
-    from skeptree.review import Finding, Review
+    from skeptree.result import Finding, Review
     from skeptree.settings import Options
 
 

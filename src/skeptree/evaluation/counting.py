@@ -10,7 +10,7 @@ from skeptree.evaluation.data.model import Case
 from skeptree.evaluation.metrics.semantic import SMALL_ENCODER, SN_ENCODER, Encoder, itf_idf, sn_scores
 from skeptree.evaluation.metrics.text import BERTSCORE_ENCODER, BertScorer, rouge, verbatim_rate
 from skeptree.evaluation.results import Results, Scored
-from skeptree.review import Review
+from skeptree.result import Review
 
 _TOP_RATING = 10
 

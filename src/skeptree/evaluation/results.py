@@ -5,7 +5,7 @@ from typing import Literal
 from pydantic import BaseModel
 
 from skeptree.evaluation.metrics.matching import Pair
-from skeptree.review import Review, Usage
+from skeptree.result import Review, Usage
 
 Stage = Literal[
     "ranked below ten", "merged by the panel", "rejected by the panel", "dismissed in debate", "never raised"

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from skeptree.errors import InputError
 from skeptree.evaluation.data.files import write_file
-from skeptree.review import Review
+from skeptree.result import Review
 from skeptree.runs import RunFolder
 
 

@@ -5,7 +5,7 @@ from xml.etree import ElementTree
 
 from skeptree.literature.client import Client
 from skeptree.literature.record import Record, clean, search_terms
-from skeptree.review import Work
+from skeptree.result import Work
 
 _NAMESPACES = {
     "": "http://www.w3.org/2005/Atom",

@@ -9,7 +9,7 @@ from itertools import chain, zip_longest
 from skeptree.literature import openalex, semantic_scholar
 from skeptree.literature.client import Client, Unavailable
 from skeptree.literature.record import Record, words
-from skeptree.review import Work
+from skeptree.result import Work
 
 _MOST_PAGES = 3
 

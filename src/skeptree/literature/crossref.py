@@ -7,7 +7,7 @@ from urllib.parse import quote
 
 from skeptree.literature.client import Client
 from skeptree.literature.record import Record, clean
-from skeptree.review import Work
+from skeptree.result import Work
 
 _RETRACTED = re.compile(r"(?:RETRACTED|WITHDRAWN)(?: ARTICLE)?\s*:\s*")
 _RETRACTIONS = {"retraction", "withdrawal", "removal"}

@@ -9,7 +9,7 @@ from urllib.parse import quote
 
 from skeptree.literature.client import Client
 from skeptree.literature.record import Record, clean, search_terms
-from skeptree.review import Work
+from skeptree.result import Work
 
 _FIELDS = "id,doi,title,publication_year,authorships,abstract_inverted_index,is_retracted,type"
 _PAGE = 25

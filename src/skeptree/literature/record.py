@@ -5,7 +5,7 @@ import re
 import unicodedata
 from dataclasses import dataclass
 
-from skeptree.review import Work
+from skeptree.result import Work
 
 
 @dataclass(frozen=True)

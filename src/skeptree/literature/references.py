@@ -9,7 +9,7 @@ from skeptree.literature import arxiv, crossref, openalex
 from skeptree.literature.client import Client, Unavailable
 from skeptree.literature.entry import Entry
 from skeptree.literature.record import Record, words
-from skeptree.review import Work
+from skeptree.result import Work
 
 _DISTINCTIVE_TITLE = 6  # words; shorter titles are shared by unrelated works
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from skeptree.literature.client import Client
 from skeptree.literature.record import Record, clean, search_terms
-from skeptree.review import Work
+from skeptree.result import Work
 
 _PAGE = 25
 

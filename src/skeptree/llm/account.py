@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 from skeptree.errors import SkeptreeError, StepFailed
 from skeptree.llm.ledger import Amount, Ledger
-from skeptree.review import Usage
+from skeptree.result import Usage
 from skeptree.runs import Journal, Listener, Spent
 
 T = TypeVar("T")

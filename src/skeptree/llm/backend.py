@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from skeptree.review import Usage
+from skeptree.result import Usage
 
 
 @dataclass(frozen=True)

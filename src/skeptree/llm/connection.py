@@ -11,7 +11,7 @@ from skeptree.llm.limiter import AdaptiveLimiter, Limiter
 from skeptree.llm.model import Model
 from skeptree.llm.sender import Sender
 from skeptree.llm.targets import Target, describe
-from skeptree.review import Usage
+from skeptree.result import Usage
 from skeptree.runs import Journal, Listener, ignore
 from skeptree.settings import Settings
 

@@ -26,7 +26,7 @@ from skeptree.llm.servers import is_small, named_size
 from skeptree.llm.targets import Target
 from skeptree.llm.tokens import ASSUMED_CONTEXT, estimate_tokens, room_to_reason, text_of
 from skeptree.llm.vendors import setup_errors, vendor_model, vendor_settings
-from skeptree.review import Usage
+from skeptree.result import Usage
 
 if TYPE_CHECKING:
     from skeptree.llm.gemini_cache import GeminiCache

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple, Protocol
 
 from skeptree.errors import CapReached
-from skeptree.review import Usage
+from skeptree.result import Usage
 
 CLOSING_CALLS = 2  # the panel and the written review
 MOST_KEPT_BACK = 0.3  # of a cap

@@ -15,7 +15,7 @@ from skeptree.llm.request import R, Request
 from skeptree.llm.schema import exact_schema, shape, shared_schema
 from skeptree.llm.sender import Sender
 from skeptree.llm.tokens import estimate_tokens, text_of
-from skeptree.review import Usage
+from skeptree.result import Usage
 
 ATTEMPTS = 3
 LONGEST_COMPLAINT = 1500  # characters

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Protocol
 
-from skeptree.review import Usage
+from skeptree.result import Usage
 
 
 class Price(Protocol):

@@ -16,7 +16,7 @@ from skeptree.llm.ledger import Amount
 from skeptree.llm.limiter import Limiter
 from skeptree.llm.prices import Price
 from skeptree.llm.tokens import IMAGE_TOKENS, estimate_tokens, most_tokens, text_of
-from skeptree.review import Usage
+from skeptree.result import Usage
 
 T = TypeVar("T")
 CacheEntry = tuple[str, str, str]  # instructions, prefix, schema

@@ -15,7 +15,7 @@ from skeptree.llm.schema import Schema, bounded
 from skeptree.llm.servers import Server, identify, is_small, named_size
 from skeptree.llm.targets import Target
 from skeptree.llm.tokens import ASSUMED_CONTEXT, estimate_tokens, room_to_reason, text_of
-from skeptree.review import Usage
+from skeptree.result import Usage
 from skeptree.runs import Listener, Note
 
 CRAMPED_CONTEXT = 16_000

@@ -11,7 +11,7 @@ from pydantic import SecretStr
 from skeptree.errors import InputError
 from skeptree.llm.prices import Price, StatedPrice, listed_price
 from skeptree.llm.providers import PROVIDERS
-from skeptree.review import Usage
+from skeptree.result import Usage
 from skeptree.settings import Settings, is_embedded
 
 LOCAL_EXTRA = ("torch", "transformers", "llguidance")

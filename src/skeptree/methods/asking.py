@@ -11,7 +11,7 @@ from skeptree.methods.job import Job
 from skeptree.methods.showing import Window, excerpts
 from skeptree.methods.tasks import together
 from skeptree.paper import Sentence
-from skeptree.review import Dismissed, Exchange, Finding, Review
+from skeptree.result import Dismissed, Exchange, Finding, Review
 
 ANSWER = """\
 Role: the reviewer, answering an author. Search all of the text above, with its tables, footnotes and \

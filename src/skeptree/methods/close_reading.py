@@ -6,7 +6,7 @@ from skeptree.methods.concerns.raising import as_findings, ask_for_concerns, gui
 from skeptree.methods.job import Job
 from skeptree.methods.showing import Window
 from skeptree.methods.tasks import together
-from skeptree.review import Finding
+from skeptree.result import Finding
 
 SOURCE = "close-reading"
 TASK = """\

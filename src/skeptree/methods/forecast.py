@@ -8,7 +8,7 @@ from skeptree.methods.plan import METHODS, Plan
 from skeptree.methods.questions.chunks import CHUNK_TOKENS, CHUNKS_A_LEAF
 from skeptree.methods.showing import windows_of
 from skeptree.paper import Paper
-from skeptree.review import Usage
+from skeptree.result import Usage
 
 _SURVIVAL = 2 / 3
 _FOLLOW_UP_RATE = 0.38  # as the TreeReview paper reports

@@ -16,7 +16,7 @@ from skeptree.packs import load_field, load_venue
 from skeptree.packs.model import VenuePack
 from skeptree.paper import Paper, Sentence
 from skeptree.paper.search import Index
-from skeptree.review import (
+from skeptree.result import (
     DebateNode,
     Dismissed,
     Evidence,

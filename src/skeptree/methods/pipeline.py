@@ -25,7 +25,7 @@ from skeptree.methods.questions.leaves import Answers
 from skeptree.methods.survey import Survey, survey
 from skeptree.methods.tasks import together
 from skeptree.methods.writing import Written, write_review
-from skeptree.review import Finding
+from skeptree.result import Finding
 
 # The replies of the calls that carry the paper. They go out as one schema, so they share one cache.
 FAMILY: tuple[type[Reply], ...] = (Survey, Concerns, Answers, Defences, Decisions, Written, *checks.REPLIES)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from skeptree.packs.model import Scale, VenuePack
-from skeptree.review import Finding, Score
+from skeptree.result import Finding, Score
 
 _WEIGHT = {"major": 1.0, "minor": 0.15}
 _UNVERIFIED_SHARE = 0.4

@@ -9,7 +9,7 @@ from skeptree.methods.job import Job
 from skeptree.methods.questions.synthesis import answers_of
 from skeptree.methods.scoring import score_at, scores_from_findings
 from skeptree.packs.model import FormField, Scale
-from skeptree.review import Finding, FormSection, Score, WrittenReview
+from skeptree.result import Finding, FormSection, Score, WrittenReview
 from skeptree.runs.events import NodeState
 
 TASK = """\

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from skeptree.render import wording
 from skeptree.render.outline import tally
 from skeptree.render.wording import Remark
-from skeptree.review import Evidence, Finding, Marks, Review, Severity
-from skeptree.review.marks import apply_marks
+from skeptree.result import Evidence, Finding, Marks, Review, Severity
+from skeptree.result.marks import apply_marks
 
 
 @dataclass(frozen=True)

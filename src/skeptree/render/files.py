@@ -7,7 +7,7 @@ from typing import Literal, get_args
 
 from skeptree.errors import InputError
 from skeptree.paper import Document
-from skeptree.review import Marks, Review
+from skeptree.result import Marks, Review
 
 Format = Literal["html", "md", "pdf", "docx", "form", "limitations", "limitations-md"]
 _WORD = "application/vnd.openxmlformats-officedocument.wordprocessingml.document"

@@ -3,8 +3,8 @@
 from skeptree.errors import InputError
 from skeptree.render import wording
 from skeptree.render.escape import one_line, printable
-from skeptree.review import Finding, Marks, Review
-from skeptree.review.marks import apply_marks
+from skeptree.result import Finding, Marks, Review
+from skeptree.result.marks import apply_marks
 
 
 def form_text(review: Review, marks: Marks) -> str:

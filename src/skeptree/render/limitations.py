@@ -6,8 +6,8 @@ from skeptree.render import wording
 from skeptree.render.escape import inline, one_line
 from skeptree.render.latex import STAND_INS, latex
 from skeptree.render.wording import sentence
-from skeptree.review import Finding, Marks, Review
-from skeptree.review.marks import apply_marks
+from skeptree.result import Finding, Marks, Review
+from skeptree.result.marks import apply_marks
 
 _MISTAKES = ("consistency", "clarity", "literature")  # to be put right, not owned up to
 

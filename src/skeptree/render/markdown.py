@@ -3,7 +3,7 @@
 from skeptree.render.escape import block, inline
 from skeptree.render.outline import Aside, Bullets, Heading, Part, Prose, outline
 from skeptree.render.wording import Remark
-from skeptree.review import Evidence, Marks, Review
+from skeptree.result import Evidence, Marks, Review
 
 
 def render_markdown(review: Review, marks: Marks) -> str:

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 from skeptree.render import wording
 from skeptree.render.wording import Remark, count
-from skeptree.review import Finding, Marks, Rechecked, Review
-from skeptree.review.marks import apply_marks
+from skeptree.result import Finding, Marks, Rechecked, Review
+from skeptree.result.marks import apply_marks
 
 LEADING = 5
 _TITLES = {"review": "Review", "check": "Concerns checked", "recheck": "Revision checked"}

@@ -19,7 +19,7 @@ from pypdf.generic import (
 from skeptree.paper import Box
 from skeptree.render.comments import Comment, author, comments
 from skeptree.render.escape import one_line, printable
-from skeptree.review import Marks, Review
+from skeptree.result import Marks, Review
 
 Point = tuple[float, float]
 _COLOURS = {"major": (1.0, 0.72, 0.62), "minor": (1.0, 0.92, 0.5), None: (0.7, 0.83, 1.0)}

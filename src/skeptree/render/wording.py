@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from itertools import pairwise
 
-from skeptree.review import Dismissed, Evidence, Finding, Mark, Marks, Review, Score, Work
+from skeptree.result import Dismissed, Evidence, Finding, Mark, Marks, Review, Score, Work
 
 REASONS = {
     "answered": "The paper answers it",

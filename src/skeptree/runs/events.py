@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal
 
-from skeptree.review import Usage
+from skeptree.result import Usage
 
 NodeState = Literal["working", "done", "stands", "dismissed", "abstained", "failed"]
 

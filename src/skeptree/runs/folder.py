@@ -14,7 +14,7 @@ from pydantic import BaseModel
 
 from skeptree.errors import InputError
 from skeptree.paper import Document, Paper
-from skeptree.review import FORMAT, Marks, Review
+from skeptree.result import FORMAT, Marks, Review
 from skeptree.runs.journal import Journal
 
 Stored = TypeVar("Stored", bound=BaseModel)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from skeptree.review import Usage
+from skeptree.result import Usage
 
 
 @dataclass(frozen=True)

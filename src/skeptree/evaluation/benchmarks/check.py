@@ -19,7 +19,7 @@ from skeptree.evaluation.report.writing import write_report
 from skeptree.evaluation.running import caps_left
 from skeptree.evaluation.workspace import Workspace, review_in
 from skeptree.llm import Amount
-from skeptree.review import Dismissed, Finding
+from skeptree.result import Dismissed, Finding
 from skeptree.runs import Listener, Note, ignore
 from skeptree.settings import Options, Settings
 

@@ -12,7 +12,7 @@ from skeptree.evaluation.asking import INSTRUCTIONS, all_of, journalled, numbere
 from skeptree.evaluation.data.files import read_lines, write_lines
 from skeptree.evaluation.data.model import Case, Dataset
 from skeptree.llm import Model, Reply, Request
-from skeptree.review import Severity
+from skeptree.result import Severity
 from skeptree.runs import Listener, ignore
 from skeptree.settings import Settings
 

@@ -7,7 +7,7 @@ from pydantic import BaseModel, Field
 from skeptree.evaluation.asking import INSTRUCTIONS, each_once, numbered, within
 from skeptree.llm import Model, Reply, Request
 from skeptree.packs.model import Lens
-from skeptree.review import Severity
+from skeptree.result import Severity
 
 
 class Lines(BaseModel):

@@ -5,7 +5,7 @@ from collections.abc import Awaitable, Callable, Iterator, Sequence
 from skeptree.evaluation.catalogue import TOP
 from skeptree.evaluation.metrics.matching import Pair
 from skeptree.evaluation.results import Lost, Stage
-from skeptree.review import Review
+from skeptree.result import Review
 
 Matcher = Callable[[Sequence[str], Sequence[str]], Awaitable[set[Pair]]]
 

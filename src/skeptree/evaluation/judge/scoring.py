@@ -18,7 +18,7 @@ from skeptree.evaluation.results import Scored
 from skeptree.llm import Model
 from skeptree.methods.plan import DEFAULT_METHOD
 from skeptree.methods.showing import windows_of
-from skeptree.review import Review
+from skeptree.result import Review
 
 
 @dataclass

@@ -9,7 +9,7 @@ from skeptree.llm import Reply
 from skeptree.methods.baselines.plain import ask, each_part, keep, raised
 from skeptree.methods.job import Job
 from skeptree.methods.tasks import together
-from skeptree.review import Category, Finding, Turn
+from skeptree.result import Category, Finding, Turn
 
 CRITERIA: dict[str, tuple[Category, list[str]]] = {
     "Motivation": ("scope", ["The problem is shown to matter", "The gap in existing work is real"]),

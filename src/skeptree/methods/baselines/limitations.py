@@ -6,7 +6,7 @@ from skeptree.llm import Reply
 from skeptree.methods.baselines.plain import ask, each_part, keep, raised
 from skeptree.methods.job import Job
 from skeptree.packs.model import Lens
-from skeptree.review import Severity
+from skeptree.result import Severity
 
 _CATEGORIES = """\
 - scope: conclusions go beyond what was tested

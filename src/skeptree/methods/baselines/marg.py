@@ -11,7 +11,7 @@ from skeptree.methods.baselines.plain import ask, keep, raised, step
 from skeptree.methods.job import Job
 from skeptree.methods.showing import packed, shown
 from skeptree.methods.tasks import together
-from skeptree.review import Category, Finding, Turn
+from skeptree.result import Category, Finding, Turn
 
 CHUNK_TOKENS = 4096
 MESSAGES = 6  # the most that a leader sends; the original sets no limit

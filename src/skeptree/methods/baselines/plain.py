@@ -11,7 +11,7 @@ from skeptree.methods.instructions import INSTRUCTIONS
 from skeptree.methods.job import Job
 from skeptree.methods.tasks import together
 from skeptree.paper import Paper
-from skeptree.review import Category, Evidence, Finding, Severity, Turn, finding_id
+from skeptree.result import Category, Evidence, Finding, Severity, Turn, finding_id
 
 T = TypeVar("T")
 

@@ -9,7 +9,7 @@ from pydantic import Field
 from skeptree.llm import Reply
 from skeptree.methods.baselines.plain import ask, each_part, in_turn, keep, listed, raised
 from skeptree.methods.job import Job
-from skeptree.review import FormSection, Score, WrittenReview
+from skeptree.result import FormSection, Score, WrittenReview
 
 _HIGHEST = {"soundness": 4, "presentation": 4, "contribution": 4, "rating": 10, "confidence": 5}
 

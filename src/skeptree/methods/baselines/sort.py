@@ -5,7 +5,7 @@ from pydantic import BaseModel
 from skeptree.llm import Reply
 from skeptree.methods.baselines.plain import ask, each_part, in_turn, keep, listed, raised, step
 from skeptree.methods.job import Job
-from skeptree.review import FormSection, WrittenReview
+from skeptree.result import FormSection, WrittenReview
 
 OUTLINE = """\
 Outline a review of this paper for a leading venue: its significance and novelty, the grounds for accepting \

@@ -6,7 +6,7 @@ from skeptree.llm import Reply
 from skeptree.methods.checks import contradictions, figures, literature
 from skeptree.methods.checks.lint import lint_paper, lint_skipped
 from skeptree.methods.job import Job
-from skeptree.review import Finding
+from skeptree.result import Finding
 
 # Their concerns are debated. Lint's findings are facts, and are not.
 CHECKS: dict[str, Callable[[Job], Awaitable[list[Finding]]]] = {

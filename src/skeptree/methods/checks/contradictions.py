@@ -11,7 +11,7 @@ from skeptree.methods.job import Job
 from skeptree.methods.showing import Window, packed, shown
 from skeptree.methods.tasks import together
 from skeptree.paper import Sentence
-from skeptree.review import Finding, Severity
+from skeptree.result import Finding, Severity
 
 SOURCE = "contradictions"
 TASK = """\

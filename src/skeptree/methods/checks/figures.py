@@ -13,7 +13,7 @@ from skeptree.methods.showing import packed, shown
 from skeptree.methods.tasks import together
 from skeptree.paper import Box, Figure, Paper, Passage, Sentence
 from skeptree.readers import picture_of
-from skeptree.review import Evidence, Finding
+from skeptree.result import Evidence, Finding
 
 SOURCE = "figures"
 FIGURE = """\

@@ -5,7 +5,7 @@ from skeptree.methods.checks import prior_work
 from skeptree.methods.job import Job
 from skeptree.methods.tasks import together
 from skeptree.paper import Passage
-from skeptree.review import Evidence, Finding, ReferenceCheck, Turn, finding_id
+from skeptree.result import Evidence, Finding, ReferenceCheck, Turn, finding_id
 
 SOURCE = prior_work.SOURCE
 

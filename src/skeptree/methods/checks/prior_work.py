@@ -13,7 +13,7 @@ from skeptree.methods.job import Job
 from skeptree.methods.showing import Window, outline
 from skeptree.methods.tasks import together
 from skeptree.paper import Paper
-from skeptree.review import Finding, Usage, Work
+from skeptree.result import Finding, Usage, Work
 
 SOURCE = "literature"
 SEARCH = """\

@@ -9,7 +9,7 @@ from skeptree.methods.concerns.case import Case, Plea, Stance, charge, ids_of, o
 from skeptree.methods.job import Job
 from skeptree.methods.showing import Window
 from skeptree.methods.tasks import together
-from skeptree.review import Turn
+from skeptree.result import Turn
 
 TASK = """\
 Role: the authors' advocate. For each concern, search all of the text above, with its tables, footnotes and \

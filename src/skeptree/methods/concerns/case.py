@@ -6,7 +6,7 @@ from typing import Literal, Protocol
 
 from skeptree.methods.job import Job
 from skeptree.paper import Sentence
-from skeptree.review import Finding
+from skeptree.result import Finding
 
 Stance = Literal["answered", "stated", "mistaken", "unfair", "conceded"]
 

@@ -10,7 +10,7 @@ from skeptree.methods.concerns.unverified import GIVEN, mark_unverified, put_as_
 from skeptree.methods.concerns.weighing import weigh
 from skeptree.methods.job import Job
 from skeptree.methods.tasks import together
-from skeptree.review import Dismissed, Finding, Turn
+from skeptree.result import Dismissed, Finding, Turn
 from skeptree.runs.events import NodeState
 
 _CLOSEST_SHOWN = 3

@@ -13,7 +13,7 @@ from skeptree.methods.job import Job
 from skeptree.methods.showing import excerpts
 from skeptree.paper import Sentence
 from skeptree.paper.search import Index
-from skeptree.review import Category, Severity, Turn
+from skeptree.result import Category, Severity, Turn
 
 TASK = """\
 Role: moderator. Rule on each concern. The advocate searched the whole paper and you see only excerpts, so \

@@ -12,7 +12,7 @@ from skeptree.methods.concerns.unverified import put_as_question
 from skeptree.methods.job import Job
 from skeptree.methods.showing import excerpts
 from skeptree.methods.tasks import together
-from skeptree.review import Category, Finding, Severity, Turn
+from skeptree.result import Category, Finding, Severity, Turn
 
 TASK = """\
 Role: the panel, speaking for scope, methodology, theory, reproducibility and fairness at once. The concerns \

@@ -9,7 +9,7 @@ from pydantic import BaseModel, Field
 from skeptree.llm import Reply
 from skeptree.methods.job import Job
 from skeptree.methods.showing import Window
-from skeptree.review import Absence, Category, Finding, Severity, Turn, finding_id
+from skeptree.result import Absence, Category, Finding, Severity, Turn, finding_id
 
 STANDARD = """\
 A concern is one problem, particular to this paper, that puts one of its claims at risk. Be concrete: give the \

@@ -10,7 +10,7 @@ from skeptree.methods.concerns.case import Case, cited_by_anyone, one_each, tran
 from skeptree.methods.concerns.raising import absence_in
 from skeptree.methods.job import Job
 from skeptree.methods.showing import excerpts
-from skeptree.review import Reason, Turn
+from skeptree.result import Reason, Turn
 
 TASK = """\
 Role: the skeptic who raised the concerns below. The authors' advocate contests them. Go by what the cited \

@@ -10,7 +10,7 @@ from skeptree.methods.job import Job
 from skeptree.methods.showing import Window
 from skeptree.methods.tasks import together
 from skeptree.packs.model import LENSES, Brief, Lens
-from skeptree.review import DebateNode, Dismissed, Finding
+from skeptree.result import DebateNode, Dismissed, Finding
 
 ARGUE = """\
 Role: the {name} skeptic. {brief}

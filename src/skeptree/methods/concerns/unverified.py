@@ -2,7 +2,7 @@
 
 from skeptree.methods.job import Job
 from skeptree.paper.sentences import sentence_ranges
-from skeptree.review import Finding, Turn
+from skeptree.result import Finding, Turn
 
 GIVEN = "given"  # the source of concerns that the user brought
 

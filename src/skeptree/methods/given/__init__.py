@@ -5,7 +5,7 @@ from skeptree.methods.concerns.unverified import GIVEN
 from skeptree.methods.given.points import split_review
 from skeptree.methods.job import Job
 from skeptree.methods.survey import admissions_by_wording, survey
-from skeptree.review import Finding, Turn
+from skeptree.result import Finding, Turn
 
 
 async def run_check(job: Job, given: str | dict[str, str]) -> None:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from skeptree.errors import InputError
 from skeptree.readers.text import read_text
-from skeptree.review import finding_id
+from skeptree.result import finding_id
 
 _NOT_TEXT = (".pdf", ".docx", ".doc", ".odt", ".rtf", ".zip")
 

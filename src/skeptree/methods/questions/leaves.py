@@ -10,7 +10,7 @@ from skeptree.methods.questions.chunks import Chunks
 from skeptree.methods.showing import Window, shown
 from skeptree.methods.tasks import together
 from skeptree.paper import Sentence
-from skeptree.review import QuestionNode
+from skeptree.result import QuestionNode
 
 TASK = """\
 {excerpts}Role: careful reader. Answer each question from the text above alone, with its specifics. Say \

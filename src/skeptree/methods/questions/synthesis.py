@@ -7,7 +7,7 @@ from pydantic import Field
 from skeptree.llm import Reply
 from skeptree.methods.concerns.case import ids_of
 from skeptree.methods.job import Job
-from skeptree.review import QuestionNode
+from skeptree.result import QuestionNode
 
 TASK = """\
 Role: reviewer of "{title}". Answer the question from the findings below. Keep their specifics, draw out what \

@@ -11,7 +11,7 @@ from skeptree.methods.questions.synthesis import answers_of, synthesise
 from skeptree.methods.showing import Window
 from skeptree.methods.tasks import together
 from skeptree.paper.search import Index
-from skeptree.review import Finding, QuestionNode
+from skeptree.result import Finding, QuestionNode
 from skeptree.runs.events import NodeState
 
 SOURCE = "questions"

@@ -6,8 +6,8 @@ from rapidfuzz import fuzz, process
 
 from skeptree.methods.recheck.changes import Changes, wording
 from skeptree.paper import Paper
-from skeptree.review import Evidence, Finding
-from skeptree.review.anchors import find_again
+from skeptree.result import Evidence, Finding
+from skeptree.result.anchors import find_again
 
 Concern = TypeVar("Concern", bound=Finding)
 _REWORDED = 70  # how alike a sentence must be, out of 100, to count as the new wording of a quote

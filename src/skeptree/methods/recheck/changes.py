@@ -10,7 +10,7 @@ from difflib import SequenceMatcher
 from itertools import accumulate
 
 from skeptree.paper import Paper, Sentence
-from skeptree.review import Evidence
+from skeptree.result import Evidence
 
 _TYPOGRAPHY = str.maketrans("‘’“”−–—‐‑", "''\"\"-----", "\u00ad")
 # A hyphen inside a word may come from a line break. One beside a digit or a variable may be a minus sign.

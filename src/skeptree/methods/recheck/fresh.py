@@ -11,7 +11,7 @@ from skeptree.methods.recheck.changes import Changes
 from skeptree.methods.recheck.listing import id_ranges
 from skeptree.methods.showing import Window, shown
 from skeptree.methods.tasks import together
-from skeptree.review import Dismissed, Finding, Turn
+from skeptree.result import Dismissed, Finding, Turn
 
 SOURCE = "revision"
 TASK = """\

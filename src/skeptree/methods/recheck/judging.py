@@ -14,7 +14,7 @@ from skeptree.methods.recheck.listing import id_ranges, nearest_added, other_edi
 from skeptree.methods.showing import Window, excerpts
 from skeptree.methods.tasks import together
 from skeptree.paper import Sentence
-from skeptree.review import Finding
+from skeptree.result import Finding
 
 Status = Literal["resolved", "partly resolved", "open"]
 

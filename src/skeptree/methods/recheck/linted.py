@@ -3,7 +3,7 @@
 from skeptree.methods.checks import lint_paper
 from skeptree.methods.checks.lint.facts import fully_read
 from skeptree.paper import Paper
-from skeptree.review import Finding
+from skeptree.result import Finding
 
 
 class Relint:

@@ -8,7 +8,7 @@ from skeptree.methods.job import Job
 from skeptree.methods.recheck.changes import Changes
 from skeptree.paper import Sentence
 from skeptree.paper.search import Index
-from skeptree.review import Finding
+from skeptree.result import Finding
 
 _NEAREST = 3
 _SHARE_OF_CONTEXT, _MOST_TOKENS = 0.1, 8000

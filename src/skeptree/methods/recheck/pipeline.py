@@ -15,7 +15,7 @@ from skeptree.methods.tasks import together
 from skeptree.methods.writing import Written, write_review
 from skeptree.packs import shipped_fields
 from skeptree.paper import Paper
-from skeptree.review import Dismissed, Finding, Gap, Marks, Rechecked, Review, Skipped, Turn
+from skeptree.result import Dismissed, Finding, Gap, Marks, Rechecked, Review, Skipped, Turn
 from skeptree.runs.events import NodeState
 
 FAMILY: tuple[type[Reply], ...] = (Survey, Progress, Concerns, Defences, Decisions, Written)

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from typing import Literal, get_args
 
-from skeptree.review import Dismissed, Finding, Reason, Review
+from skeptree.result import Dismissed, Finding, Reason, Review
 
 _SOURCES = {"close-reading": "the close reading", "questions": "the question tree", "given": "a reviewer"}
 

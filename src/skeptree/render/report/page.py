@@ -15,7 +15,7 @@ from skeptree.render.report.maths import prose
 from skeptree.render.report.trees import draw, rows
 from skeptree.render.report.typeset import tone
 from skeptree.render.report.view import View
-from skeptree.review import Marks, Review
+from skeptree.result import Marks, Review
 
 
 def environment(*packages: str) -> Environment:

@@ -8,7 +8,7 @@ from pydantic import BaseModel
 
 from skeptree.paper import Paper, Passage
 from skeptree.render.report.concerns import Entry
-from skeptree.review import Evidence, Exchange, Rechecked, Review
+from skeptree.result import Evidence, Exchange, Rechecked, Review
 
 
 @dataclass

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from skeptree.render.report.concerns import Concerns, anchor
-from skeptree.review import DebateNode, QuestionNode
+from skeptree.result import DebateNode, QuestionNode
 
 _WIDTH, _LEVEL, _TOP, _LETTER = 600, 46, 34, 8
 _STEPS = range(40, 14, -1)  # between leaves: the widest that fits

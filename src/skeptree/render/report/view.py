@@ -12,8 +12,8 @@ from skeptree.render.report.quotes import Quote, Quotes, reference_entries
 from skeptree.render.report.sheets import PageAddress, sheets_of
 from skeptree.render.report.trees import Node, debate_node, question_node
 from skeptree.render.report.typeset import has_latex, text_blocks
-from skeptree.review import Evidence, Exchange, Finding, Marks, Review, Turn
-from skeptree.review.marks import apply_marks
+from skeptree.result import Evidence, Exchange, Finding, Marks, Review, Turn
+from skeptree.result.marks import apply_marks
 
 _IN_THE_TEXT = ("tiny", "white on white", "same colour as its background")
 

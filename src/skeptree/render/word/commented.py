@@ -13,7 +13,7 @@ from skeptree.paper import Paper
 from skeptree.render.comments import Comment, author, comments
 from skeptree.render.escape import one_line, printable
 from skeptree.render.word.story import Element, Place, Story
-from skeptree.review import Evidence, Marks, Review
+from skeptree.result import Evidence, Marks, Review
 
 _NOTES = (RELATIONSHIP_TYPE.FOOTNOTES, RELATIONSHIP_TYPE.ENDNOTES)
 

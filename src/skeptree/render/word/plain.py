@@ -11,7 +11,7 @@ from skeptree.render.comments import author
 from skeptree.render.escape import one_line, printable
 from skeptree.render.outline import Aside, Bullets, Heading, Part, Prose, outline
 from skeptree.render.wording import Remark
-from skeptree.review import Marks, Review
+from skeptree.result import Marks, Review
 
 _INK, _GREY = RGBColor(0x22, 0x22, 0x22), RGBColor(0x5A, 0x5A, 0x5A)
 _LONGEST_PROPERTY = 255

@@ -13,7 +13,7 @@ from rapidfuzz import fuzz
 
 from skeptree.paper import Paper
 from skeptree.render.escape import MATHEMATICS
-from skeptree.review import Evidence
+from skeptree.result import Evidence
 
 Element = Any  # lxml's
 _UNSEEN = {qn("w:del"), qn("w:moveFrom"), qn("w:pPr"), qn("w:sdtPr")}

@@ -3,7 +3,7 @@
 from skeptree.methods.checks.lint import floats, leftovers, named_citations, numbered_citations, p_values
 from skeptree.methods.checks.lint.facts import fully_read, is_recognised
 from skeptree.paper import Paper
-from skeptree.review import Finding
+from skeptree.result import Finding
 
 
 def lint_paper(paper: Paper) -> list[Finding]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from skeptree.methods.checks.lint.reported_tests import ReportedTest, reported_tests
 from skeptree.paper import Paper, Passage
-from skeptree.review import Evidence
+from skeptree.result import Evidence
 
 
 def _words(pattern: str) -> re.Pattern[str]:

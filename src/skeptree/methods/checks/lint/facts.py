@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from skeptree.paper import Paper, Passage
 from skeptree.paper.sentences import sentence_ranges
-from skeptree.review import Category, Evidence, Finding, Severity, Turn, finding_id
+from skeptree.result import Category, Evidence, Finding, Severity, Turn, finding_id
 
 _MATHEMATICS = re.compile(r"\$\$.+?\$\$|\$(?=\S)[^$\n]+?(?<=\S)\$(?!\d)|\\\(.+?\\\)|\\\[.+?\\\]", re.DOTALL)
 

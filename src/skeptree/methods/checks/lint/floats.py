@@ -15,7 +15,7 @@ from skeptree.methods.checks.lint.facts import (
 )
 from skeptree.methods.checks.mentions import Label, Mention, label_of, mentions
 from skeptree.paper import Figure, Paper, Passage
-from skeptree.review import Evidence, Finding
+from skeptree.result import Evidence, Finding
 
 _CITATION = r"(?:\[\d+|[A-Z][\w’'-]+(?: et al|(?: (?:and|&) [A-Z][\w’'-]+)?,? [(\[]?(?:19|20)\d\d))"
 _ANOTHERS_AFTER = re.compile(

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from skeptree.methods.checks.lint.facts import fact, listed, prose, quote
 from skeptree.paper import Paper
-from skeptree.review import Evidence, Finding
+from skeptree.result import Evidence, Finding
 
 _UNRESOLVED = re.compile(
     r"(?<![^\s(\[~§.])\?\?(?![?\w])|(?<=[a-z] )\[\?(?:, ?\?)*\]"

@@ -10,7 +10,7 @@ from skeptree.literature.record import words
 from skeptree.methods.checks.lint.facts import fact, fully_read, is_recognised, prose, quote
 from skeptree.methods.checks.lint.numbered_citations import never_cited, numbered_entries
 from skeptree.paper import Paper, Passage
-from skeptree.review import Evidence, Finding
+from skeptree.result import Evidence, Finding
 
 _NAME = r"[A-ZÀ-ÞŁŠŽČ][a-zß-ž]+(?:[-’']?[A-ZÀ-Þ][a-zß-ž]+)*"
 _YEAR = r"(?P<year>(?:19|20)\d\d)[a-z]?(?=[)\];,])"

@@ -14,7 +14,7 @@ from skeptree.methods.checks.lint.facts import (
     quote,
 )
 from skeptree.paper import Paper, Passage
-from skeptree.review import Evidence, Finding
+from skeptree.result import Evidence, Finding
 
 _ENTRY = re.compile(r"[\[(](\d{1,3})[\])]|(\d{1,3})[.)]?\s")
 _LIST = r"\d{1,3}(?:\s*[,;–—−-]+\s*\d{1,3})*"

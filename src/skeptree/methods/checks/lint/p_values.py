@@ -14,7 +14,7 @@ from skeptree.methods.checks.lint.declarations import (
 from skeptree.methods.checks.lint.facts import fact, quote
 from skeptree.methods.checks.lint.reported_tests import Family, ReportedTest, reported_tests
 from skeptree.paper import Paper
-from skeptree.review import Evidence, Finding
+from skeptree.result import Evidence, Finding
 
 _ALPHA = 0.05
 _SIGNED = ("t", "r", "z")

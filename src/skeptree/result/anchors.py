@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 from skeptree.paper import Paper
-from skeptree.review.evidence import Evidence
+from skeptree.result.evidence import Evidence
 
 
 def find_again(evidence: Evidence, paper: Paper) -> Evidence | None:

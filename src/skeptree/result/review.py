@@ -5,8 +5,8 @@ from typing import Any, Literal
 from pydantic import BaseModel, computed_field
 
 from skeptree.paper import Paper
-from skeptree.review.evidence import Evidence
-from skeptree.review.findings import Dismissed, Finding, Work
+from skeptree.result.evidence import Evidence
+from skeptree.result.findings import Dismissed, Finding, Work
 
 FORMAT = 1
 

@@ -1,7 +1,7 @@
 """The result of a run, as versioned data. Every other output is a function of it."""
 
-from skeptree.review.evidence import Evidence
-from skeptree.review.findings import (
+from skeptree.result.evidence import Evidence
+from skeptree.result.findings import (
     Absence,
     Category,
     Dismissed,
@@ -12,8 +12,8 @@ from skeptree.review.findings import (
     Work,
     finding_id,
 )
-from skeptree.review.marks import Exchange, Mark, Marks
-from skeptree.review.result import (
+from skeptree.result.marks import Exchange, Mark, Marks
+from skeptree.result.review import (
     FORMAT,
     Counts,
     DebateNode,

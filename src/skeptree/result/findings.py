@@ -5,7 +5,7 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from skeptree.review.evidence import Evidence
+from skeptree.result.evidence import Evidence
 
 Category = Literal[
     "scope",

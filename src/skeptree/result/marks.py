@@ -7,10 +7,10 @@ from typing import Literal
 from pydantic import BaseModel
 
 from skeptree.paper import Paper
-from skeptree.review.anchors import still_there
-from skeptree.review.evidence import Evidence
-from skeptree.review.findings import Dismissed, Finding, Reason, Turn
-from skeptree.review.result import Review
+from skeptree.result.anchors import still_there
+from skeptree.result.evidence import Evidence
+from skeptree.result.findings import Dismissed, Finding, Reason, Turn
+from skeptree.result.review import Review
 
 
 class Mark(BaseModel):
