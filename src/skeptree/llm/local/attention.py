@@ -28,9 +28,17 @@ class _View:
     causal: bool = False  # the rows are these very keys
 
 
+class DeepEnough(Exception):
+    """Ends a shallow step."""
+
+
 class PackedStep:
     def __init__(
-        self, feeds: Sequence[Feed], device: torch.device, between_layers: Callable[[], None]
+        self,
+        feeds: Sequence[Feed],
+        device: torch.device,
+        watched_layers: range,
+        between_layers: Callable[[], None],
     ) -> None:
         self._feeds, self._between_layers = feeds, between_layers
         self._offsets = [0, *accumulate(feed.count for feed in feeds)]
@@ -40,6 +48,8 @@ class PackedStep:
         self._views = self._plan(device)
         self._rows = torch.cat([view.rows for view in self._views])
         self._layer = 0
+        self._watched_layers = watched_layers
+        self.watched: list[list[Tensor]] = [[] for _ in feeds]  # by feed and layer
 
     def _plan(self, device: torch.device) -> list[_View]:
         own, onlookers = [], dict[Segment, list[int]]()
@@ -64,9 +74,15 @@ class PackedStep:
     ) -> Tensor:
         """From (heads, rows, width) to (rows, heads, width). Called once for each layer, in order."""
         self._between_layers()
-        for feed, offset in zip(self._feeds, self._offsets, strict=False):
+        for feed, offset, watched in zip(self._feeds, self._offsets, self.watched, strict=False):
             rows = slice(offset, offset + feed.count)
             _remember(feed.segment, self._layer, key[:, rows], value[:, rows])
+            if feed.watched and self._layer in self._watched_layers:
+                watched.append(
+                    _watch(feed, self._layer, query[:, rows] * scale, options.get("sliding_window"))
+                )
+        if self._feeds[0].segment.shallow and self._layer == self._watched_layers[-1]:
+            raise DeepEnough
         results = [self._part(view, query, scale, options) for view in self._views]
         self._layer += 1
         outputs, sums = (torch.cat(parts, dim=1).transpose(0, 1) for parts in zip(*results, strict=True))
@@ -117,6 +133,21 @@ def _remember(segment: Segment, layer: int, key: Tensor, value: Tensor) -> None:
         held = segment.memory[layer] = grown
     held[0][:, segment.fed : end] = key
     held[1][:, segment.fed : end] = value
+
+
+def _watch(feed: Feed, layer: int, query: Tensor, window: int | None) -> Tensor:
+    """The share of attention that each passage gets, by row and head."""
+    own, (heads, rows, width) = feed.segment, query.shape
+    earlier = [segment.memory[layer][0][:, : len(segment.tokens)] for segment in own.before]
+    keys = torch.cat([*earlier, own.memory[layer][0][:, : own.fed + rows]], dim=1)
+    scores = (query.reshape(keys.shape[0], -1, width) @ keys.mT).view(heads, rows, -1).float()
+    places = torch.arange(keys.shape[1], device=query.device)
+    distance = places[-rows:, None] - places
+    shares = scores.masked_fill_((distance < 0) | (distance >= (window or len(places))), -torch.inf).softmax(
+        -1
+    )
+    before_each = [own.before[-1].start + bound - 1 for bound in feed.watched]
+    return shares.cumsum(-1)[..., before_each].diff().transpose(0, 1).cpu()
 
 
 def _fused(query: Tensor, keys: Tensor, values: Tensor, scale: float, causal: bool) -> tuple[Tensor, Tensor]:

@@ -6,13 +6,13 @@ from contextlib import suppress
 
 from skeptree.errors import InputError, StepFailed
 from skeptree.llm.backend import Backend, Completion, Facts, Prompt
-from skeptree.llm.local.branches import Branch, Scoring, Writing
+from skeptree.llm.local.branches import Branch, Scoring, Watching, Writing
 from skeptree.llm.local.engine import Engine
 from skeptree.llm.local.hardware import chosen_precision, hardware_for
 from skeptree.llm.local.host import Host
 from skeptree.llm.local.source import Source
 from skeptree.llm.local.vocabulary import Vocabulary
-from skeptree.review import Usage
+from skeptree.result import Usage
 from skeptree.runs.events import Listener, Note
 
 _USUAL_CONTEXT = 32_768  # beyond this, windows are quicker and need less memory
@@ -40,6 +40,7 @@ class LocalBackend(Backend):
             concurrency=_CALLS_AT_ONCE,
             small=self._source.parameters < _SMALL,
             likelihoods=True,
+            attention=self._source.packable,
         )
 
     @property
@@ -66,13 +67,22 @@ class LocalBackend(Backend):
     async def losses(self, pairs: Sequence[tuple[str, str]]) -> tuple[list[float], Usage]:
         engine, vocabulary = await self._loaded()
         branches = [Scoring(vocabulary, text, continuation) for text, continuation in pairs]
+        usage = await self._read(engine, branches)
+        return [branch.loss for branch in branches], usage
+
+    async def attention(self, passages: Sequence[str], query: str) -> tuple[list[float], Usage]:
+        engine, vocabulary = await self._loaded()
+        branch = Watching(vocabulary, passages, query)
+        usage = await self._read(engine, [branch])
+        return branch.attention.mean(0).tolist(), usage
+
+    async def _read(self, engine: Engine, branches: Sequence[Branch]) -> Usage:
         for branch in branches:
             self._require_room(branch)
         cached = await asyncio.gather(*(asyncio.wrap_future(engine.submit(branch)) for branch in branches))
-        usage = Usage(
+        return Usage(
             calls=1, input_tokens=sum(branch.length for branch in branches), cached_tokens=sum(cached)
         )
-        return [branch.loss for branch in branches], usage
 
     async def close(self) -> None:
         if host := self._host:

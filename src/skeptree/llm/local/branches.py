@@ -1,8 +1,10 @@
-"""The two kinds of work that the engine does: writing a reply, and scoring a given text."""
+"""The kinds of work that the engine does: scoring a text, watching where the model looks, writing a reply."""
 
 import hashlib
 import json
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from itertools import accumulate
 from typing import Any
 
 import numpy as np
@@ -14,23 +16,26 @@ from torch import Tensor
 from skeptree.errors import ModelError, StepFailed
 from skeptree.llm.backend import Prompt
 from skeptree.llm.local.restraint import Restraint
-from skeptree.llm.local.segments import Tokens
+from skeptree.llm.local.segments import Feed, Segment, Tokens
 from skeptree.llm.local.vocabulary import Vocabulary
 
 _LEAST_ODDS = 0.05  # sampling ignores tokens less likely than this share of the likeliest
+_SEARCH = "Find the sentences of the paper that are relevant to the reviewer's comment."
+_BEFORE_QUERY = "\n\nWhich sentence above answers this comment?\nComment:"
 
 
 class Branch(ABC):
     shared: list[Tokens]  # what it may have in common with others
     opening: Tokens  # the rest of what it reads
+    shallow = False
 
     @property
     def length(self) -> int:
         return sum(map(len, self.shared)) + len(self.opening)
 
     @abstractmethod
-    def logits_wanted(self, count: int, last: bool) -> int:
-        """Of `count` tokens about to be read; `last` if no more are waiting."""
+    def feed(self, own: Segment, count: int) -> Feed:
+        """What it wants back from reading its next `count` tokens."""
 
     @abstractmethod
     def advance(self, logits: Tensor) -> list[int]:
@@ -49,13 +54,39 @@ class Scoring(Branch):
     def loss(self) -> float:
         return sum(self._losses) / max(1, len(self._losses))
 
-    def logits_wanted(self, count: int, last: bool) -> int:
-        return count
+    def feed(self, own: Segment, count: int) -> Feed:
+        return Feed(own, count, logits=count)
 
     def advance(self, logits: Tensor) -> list[int]:
         if targets := self._targets[len(self._losses) :][: len(logits)]:
             losses = torch.nn.functional.cross_entropy(logits, torch.tensor(targets), reduction="none")
             self._losses += losses.tolist()
+        return []
+
+
+class Watching(Branch):
+    """Reads a query after some passages, and writes nothing. Where the model looks is the answer."""
+
+    shallow = True
+
+    def __init__(self, vocabulary: Vocabulary, passages: Sequence[str], query: str) -> None:
+        parts = [vocabulary.encode(passage) for passage in passages]
+        self._bounds = [0, *accumulate(map(len, parts))]
+        text = (*(token for part in parts for token in part), *vocabulary.encode(_BEFORE_QUERY))
+        self.shared = [vocabulary.chat(_SEARCH, "", "")[0], text]
+        self.opening = vocabulary.encode(f" {query}")
+        self._seen: list[Tensor] = []
+
+    @property
+    def attention(self) -> Tensor:
+        """By head and passage."""
+        return torch.cat(self._seen).mean(0)
+
+    def feed(self, own: Segment, count: int) -> Feed:
+        return Feed(own, count, watched=self._bounds)
+
+    def advance(self, logits: Tensor) -> list[int]:
+        self._seen.append(logits)
         return []
 
 
@@ -81,8 +112,8 @@ class Writing(Branch):
     def finished(self) -> bool:
         return self._matcher.is_stopped()
 
-    def logits_wanted(self, count: int, last: bool) -> int:
-        return int(last)
+    def feed(self, own: Segment, count: int) -> Feed:
+        return Feed(own, count, logits=int(own.fed + count == len(own.tokens)))
 
     def advance(self, logits: Tensor) -> list[int]:
         if self.finished:

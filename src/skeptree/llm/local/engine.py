@@ -66,10 +66,10 @@ class Engine:
         self._waiting = [job for job in self._waiting if not job.done.cancelled()]
         for job in list(self._waiting):
             if len(self._running) < self._runner.branches and (
-                held := self._shared.acquire(job.branch.shared)
+                held := self._shared.acquire(job.branch.shared, job.branch.shallow)
             ):
                 path, job.cached = held
-                self._running[job] = Segment(path, list(job.branch.opening))
+                self._running[job] = Segment(path, list(job.branch.opening), job.branch.shallow)
                 self._waiting.remove(job)
 
     def _step(self) -> None:
@@ -80,7 +80,7 @@ class Engine:
         for segment, feed in feeds.items():
             segment.fed += feed.count
         for job, segment in list(self._running.items()):
-            if segment in feeds and feeds[segment].logits:
+            if segment in feeds and (feeds[segment].logits or feeds[segment].watched):
                 try:
                     segment.tokens += job.branch.advance(logits[segment])
                 except StepFailed as failure:
@@ -93,7 +93,10 @@ class Engine:
         """Every branch that is writing goes on. Reading shares the step, as far as its allowance goes."""
         feeds: dict[Segment, Feed] = {}
         allowance = self._runner.reads
+        shallow = all(own.shallow for own in self._running.values())  # such steps end early, so they go apart
         for job, own in self._running.items():
+            if own.shallow != shallow:
+                continue
             for segment in (*own.before, own):
                 left = len(segment.tokens) - segment.fed
                 if left and segment not in feeds:
@@ -102,8 +105,7 @@ class Engine:
                     allowance -= 0 if writing else count
                     if not count:
                         break
-                    logits = job.branch.logits_wanted(count, count == left) if segment is own else 0
-                    feeds[segment] = Feed(segment, count, logits)
+                    feeds[segment] = job.branch.feed(own, count) if segment is own else Feed(segment, count)
                 if left and feeds[segment].count < left:
                     break
         return feeds

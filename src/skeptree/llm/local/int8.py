@@ -38,10 +38,10 @@ class _Activations:
 
 
 class Int8Linear(nn.Module):
-    def __init__(self, linear: nn.Linear, activations: _Activations) -> None:
+    def __init__(self, linear: nn.Linear, activations: _Activations, scratch: Tensor) -> None:
         super().__init__()
         self._activations, self.bias = activations, linear.bias
-        weights = torch.empty(linear.weight.shape, dtype=torch.int8)
+        weights = scratch[: linear.weight.numel()].view(linear.weight.shape)
         self._scales = torch.empty(linear.out_features)
         self._zeros = torch.zeros(linear.out_features, dtype=torch.long)
         for start in range(0, linear.out_features, _ROWS_AT_ONCE):
@@ -60,12 +60,14 @@ class Int8Linear(nn.Module):
 
 def quantise(model: nn.Module, between_layers: Callable[[], None] = lambda: None) -> None:
     activations = _Activations()
+    # One buffer for all layers: one each would leave gigabytes of holes in the heap.
+    scratch = torch.empty(max(parameter.numel() for parameter in model.parameters()), dtype=torch.int8)
     embeddings = {module.weight.data_ptr() for module in model.modules() if isinstance(module, nn.Embedding)}
     for name in [name for name, module in model.named_modules() if type(module) is nn.Linear]:
         between_layers()
         linear = model.get_submodule(name)
         assert isinstance(linear, nn.Linear)
-        model.set_submodule(name, Int8Linear(linear, activations))
+        model.set_submodule(name, Int8Linear(linear, activations, scratch))
         if linear.weight.data_ptr() not in embeddings:
             _release(linear.weight)
 

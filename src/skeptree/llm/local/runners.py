@@ -11,7 +11,7 @@ import torch
 import transformers
 from torch import Tensor
 
-from skeptree.llm.local.attention import PackedStep, packed_attention
+from skeptree.llm.local.attention import DeepEnough, PackedStep, packed_attention
 from skeptree.llm.local.segments import Feed
 
 _PACKED = "skeptree"
@@ -39,19 +39,25 @@ class PackedRunner(Runner):
         super().__init__(model, between_layers)
         model.set_attn_implementation(_PACKED)
         self.reads = 192 if model.device.type == "cpu" else 512
+        # The middle layers match meaning. Earlier ones match words, and later ones prepare the next token.
+        layers = model.config.get_text_config().num_hidden_layers
+        self._watched_layers = range(layers // 3, 2 * layers // 3 + 1)
 
     def step(self, feeds: Sequence[Feed]) -> list[Tensor]:
         device = self._model.device
-        packed = PackedStep(feeds, device, self._between_layers)
+        packed = PackedStep(feeds, device, self._watched_layers, self._between_layers)
         ends = accumulate(feed.count for feed in feeds)
         wanted = [row for feed, end in zip(feeds, ends, strict=True) for row in range(end - feed.logits, end)]
-        logits = self._model(
-            input_ids=torch.tensor([[token for feed in feeds for token in feed.tokens]], device=device),
-            position_ids=packed.positions[None],
-            logits_to_keep=torch.tensor(wanted or [0], device=device),
-            use_cache=False,
-            packed_step=packed,
-        ).logits[0, : len(wanted)]
+        try:
+            logits = self._model(
+                input_ids=torch.tensor([[token for feed in feeds for token in feed.tokens]], device=device),
+                position_ids=packed.positions[None],
+                logits_to_keep=torch.tensor(wanted or [0], device=device),
+                use_cache=False,
+                packed_step=packed,
+            ).logits[0, : len(wanted)]
+        except DeepEnough:
+            return [torch.cat(layers, dim=1) if layers else torch.empty(0) for layers in packed.watched]
         return list(logits.float().cpu().split([feed.logits for feed in feeds]))
 
 
@@ -82,11 +88,13 @@ class SeparateRunner(Runner):
         return logits.float().cpu()
 
 
-def runner_for(model: Any, between_layers: Callable[[], None] = lambda: None) -> Runner:
-    config = model.config.get_text_config()
-    packable = (
+def packable(model: Any) -> bool:
+    return (
         model.is_backend_compatible()
-        and set(getattr(config, "layer_types", None) or ()) <= _PACKABLE_LAYERS
+        and set(getattr(model.config.get_text_config(), "layer_types", None) or ()) <= _PACKABLE_LAYERS
         and {"logits_to_keep", "position_ids"} <= set(inspect.signature(model.forward).parameters)
     )
-    return (PackedRunner if packable else SeparateRunner)(model, between_layers)
+
+
+def runner_for(model: Any, between_layers: Callable[[], None] = lambda: None) -> Runner:
+    return (PackedRunner if packable(model) else SeparateRunner)(model, between_layers)

@@ -11,6 +11,7 @@ Tokens = tuple[int, ...]
 class Segment:
     before: tuple["Segment", ...]
     tokens: list[int]
+    shallow: bool = False  # read only as far as the layers whose attention is watched
     fed: int = 0  # how many of the tokens the model has read
     users: int = 0
     memory: dict[int, Any] = field(default_factory=dict)  # the runner's own
@@ -27,6 +28,9 @@ class Feed:
     segment: Segment
     count: int
     logits: int = 0  # for how many of the last of them
+    watched: Sequence[
+        int
+    ] = ()  # bounds of passages in the segment before; their attention replaces the logits
 
     @property
     def tokens(self) -> list[int]:
@@ -38,18 +42,20 @@ class SharedSegments:
 
     def __init__(self, room: int) -> None:
         self._room = room
-        self._held: dict[tuple[Tokens, ...], Segment] = {}
+        self._held: dict[tuple[bool, tuple[Tokens, ...]], Segment] = {}
 
-    def acquire(self, parts: Sequence[Tokens]) -> tuple[tuple[Segment, ...], int] | None:
+    def acquire(
+        self, parts: Sequence[Tokens], shallow: bool = False
+    ) -> tuple[tuple[Segment, ...], int] | None:
         """A segment for each part, and how many of their tokens were here. None if it must wait for room."""
-        keys = [tuple(parts[: depth + 1]) for depth in range(len(parts))]
-        new = sum(len(key[-1]) for key in keys if key not in self._held)
+        keys = [(shallow, tuple(parts[: depth + 1])) for depth in range(len(parts))]
+        new = sum(len(part) for key, part in zip(keys, parts, strict=True) if key not in self._held)
         in_use = sum(len(segment.tokens) for segment in self._held.values() if segment.users)
         if new and in_use and in_use + new > self._room:
             return None
         path: tuple[Segment, ...] = ()
-        for key in keys:
-            segment = self._held.setdefault(key, Segment(path, list(key[-1])))
+        for key, part in zip(keys, parts, strict=True):
+            segment = self._held.setdefault(key, Segment(path, list(part), shallow))
             segment.users += 1
             path += (segment,)
         self._make_room()
@@ -67,4 +73,4 @@ class SharedSegments:
             ]
             if not idle:
                 return
-            del self._held[min(idle, key=lambda key: len(key[-1]))]
+            del self._held[min(idle, key=lambda key: len(self._held[key].tokens))]

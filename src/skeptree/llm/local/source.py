@@ -11,9 +11,10 @@ import httpx2
 import huggingface_hub as hub
 import torch
 import transformers
-from huggingface_hub import errors
+from huggingface_hub import constants, errors
 
 from skeptree.errors import ModelError
+from skeptree.llm.local.runners import packable
 
 DEFAULT_MODEL = "HuggingFaceTB/SmolLM3-3B"
 
@@ -25,10 +26,13 @@ _SMALL_FILES = (
     "special_tokens_map.json",
     "chat_template.jinja",
 )
+# In transformers, these forget their state when they are given more than one token at a time.
+_CANNOT_CONTINUE = ("mamba", "falcon_mamba", "jamba", "zamba", "recurrent_gemma", "rwkv", "xlstm")
 
 
 class Source:
     def __init__(self, name: str) -> None:
+        constants.HF_HUB_DISABLE_TELEMETRY = True  # its variable is read on import, which may be long past
         self.name = name.partition(":")[2] or DEFAULT_MODEL
         self._on_hub = not Path(self.name).expanduser().is_dir()
         self._revision: str | None = None
@@ -46,7 +50,13 @@ class Source:
                 f"{self.name} is not a language model that transformers {transformers.__version__} can run by "
                 f"itself, and code that comes with a model is never run. {str(problem).splitlines()[0]}"
             ) from problem
+        if self.config.model_type in _CANNOT_CONTINUE:
+            raise ModelError(
+                f"A {self.config.model_type} model cannot go on from a paper that it has read. Run {self.name} in "
+                "a server such as vLLM or llama.cpp, and give --base-url."
+            )
         self.parameters: int = outline.num_parameters()
+        self.packable = packable(outline)
 
     @cached_property
     def version(self) -> str:

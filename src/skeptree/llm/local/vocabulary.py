@@ -37,13 +37,13 @@ class Vocabulary:
         self.pieces = [self.constrained.decode_bytes([token]) for token in range(self.constrained.vocab_size)]
         self.opens_with_quote = np.array([piece.startswith(b'"') for piece in self.pieces])
         self.has_comma = np.array([b"," in piece for piece in self.pieces])
-        self._recent = lru_cache(maxsize=8)(self._encode)
+        self._recent = lru_cache(maxsize=8)(self.encode)
 
     def chat(self, instructions: str, prefix: str, task: str) -> list[Tokens]:
         """The instructions, the prefix if there is one, and the task up to where the reply starts."""
         before, between, after = self._frame
         paper = [self._recent(f"{prefix}\n\n")] if prefix else []
-        return [before + self._recent(instructions) + between, *paper, self._encode(task) + after]
+        return [before + self._recent(instructions) + between, *paper, self.encode(task) + after]
 
     def paragraphs(self, text: str) -> list[Tokens]:
         """Bare text, cut after its first few paragraphs so that texts which open alike can share them."""
@@ -56,10 +56,10 @@ class Vocabulary:
     def continuation(self, text: str, continuation: str) -> Tokens:
         """Encoded after the text where possible, since some tokenizers put a space before whatever they get."""
         end = text[-40:]
-        alone, joined = self._encode(end), self._encode(end + continuation)
-        return joined[len(alone) :] if joined[: len(alone)] == alone else self._encode(continuation)
+        alone, joined = self.encode(end), self.encode(end + continuation)
+        return joined[len(alone) :] if joined[: len(alone)] == alone else self.encode(continuation)
 
-    def _encode(self, text: str) -> Tokens:
+    def encode(self, text: str) -> Tokens:
         return tuple(self._plain.encode(_encodable(text), add_special_tokens=False).ids)
 
 
