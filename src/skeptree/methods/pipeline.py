@@ -16,7 +16,7 @@ from skeptree.methods.baselines import BASELINES
 from skeptree.methods.concerns.advocate import Defences
 from skeptree.methods.concerns.debate import debated, undebated
 from skeptree.methods.concerns.panel import Decisions, convene
-from skeptree.methods.concerns.raising import Concerns
+from skeptree.methods.concerns.shapes import Concerns
 from skeptree.methods.concerns.skeptics import grow_forest
 from skeptree.methods.job import Job
 from skeptree.methods.plan import METHODS

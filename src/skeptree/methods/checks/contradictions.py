@@ -6,7 +6,9 @@ from pydantic import BaseModel, Field
 
 from skeptree.llm import Reply
 from skeptree.methods.checks.arithmetic import Outcome, compare, significant_digits
-from skeptree.methods.concerns.raising import Raised, as_findings
+from skeptree.methods.concerns.probing import unmatched_headlines
+from skeptree.methods.concerns.raising import as_findings
+from skeptree.methods.concerns.shapes import Raised
 from skeptree.methods.job import Job
 from skeptree.methods.showing import Window, packed, shown
 from skeptree.methods.tasks import together
@@ -61,13 +63,17 @@ class Conflicts(Reply):
 
 
 async def raise_concerns(job: Job) -> list[Finding]:
+    if job.plan.small:
+        job.skip(
+            SOURCE, "A model this small compares only a number in the abstract with the closest results."
+        )
+        return as_findings(job, await unmatched_headlines(job), SOURCE)
     parts = await together(_read(job, window) for window in job.windows)
     return [concern for part in parts for concern in part]
 
 
 async def _read(job: Job, window: Window) -> list[Finding]:
-    most = max(job.plan.points // len(job.windows), 1 if job.plan.small else 3)
-    most_derived = 0 if job.plan.small else _MOST_DERIVED  # a small model's formulas are noise
+    most = max(job.plan.points // len(job.windows), 3)
     claims = _claims_outside(job, window)
     numbers = significant_digits(" ".join(passage.text for passage in job.paper.passages))
 
@@ -83,7 +89,7 @@ async def _read(job: Job, window: Window) -> list[Finding]:
             Conflicts,
             TASK.format(
                 most=most,
-                derived=DERIVED.format(most=most_derived) if most_derived else "",
+                derived=DERIVED.format(most=_MOST_DERIVED),
                 claims=f"\nFrom other parts of the paper:\n{shown(job.paper, claims)}" if claims else "",
             ),
             window=window,
@@ -92,13 +98,13 @@ async def _read(job: Job, window: Window) -> list[Finding]:
             ),
             doubt=doubt,
             choices={"evidence": [*window.ids, *(sentence.id for sentence in claims)]},
-            counts={"conflicts": (0, most), "derived": (0, most_derived), "evidence": (1, 6)},
-            max_tokens=300 + 400 * most + 100 * most_derived,
+            counts={"conflicts": (0, most), "derived": (0, _MOST_DERIVED), "evidence": (1, 6)},
+            max_tokens=300 + 400 * most + 100 * _MOST_DERIVED,
         )
         raised = {(c.printed, *c.evidence[:1]) for c in reply.conflicts}
         sums = [_as_conflict(d) for d in reply.derived if (d.printed, *d.evidence[:1]) not in raised]
         wrong_sums = [c for c in sums if _outcome(c) and not _fault(job, c, numbers)]
-        conflicts = reply.conflicts + wrong_sums[:most_derived]
+        conflicts = reply.conflicts + wrong_sums[:_MOST_DERIVED]
         findings = as_findings(job, [_raised(c) for c in conflicts], SOURCE, str(window.number))
         faults = [_fault(job, conflict, numbers) for conflict in conflicts]
         return [

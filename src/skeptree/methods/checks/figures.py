@@ -7,7 +7,8 @@ from pydantic import Field
 
 from skeptree.llm import Reply
 from skeptree.methods.checks.mentions import label_of, mentions
-from skeptree.methods.concerns.raising import Raised, as_findings
+from skeptree.methods.concerns.raising import as_findings
+from skeptree.methods.concerns.shapes import Raised
 from skeptree.methods.job import Job
 from skeptree.methods.showing import packed, shown
 from skeptree.methods.tasks import together

@@ -8,7 +8,8 @@ from rapidfuzz import fuzz
 from skeptree.literature import Client, CloseWork, find_close_work
 from skeptree.literature.record import words
 from skeptree.llm import Reply, estimate_tokens
-from skeptree.methods.concerns.raising import Concerns, Raised, as_findings
+from skeptree.methods.concerns.raising import as_findings
+from skeptree.methods.concerns.shapes import Concerns, Raised
 from skeptree.methods.job import Job
 from skeptree.methods.showing import Window, outline
 from skeptree.methods.tasks import together

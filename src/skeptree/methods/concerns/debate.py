@@ -121,6 +121,8 @@ def _record_search(job: Job, case: Case) -> None:
 
 
 def _searched(job: Job, case: Case) -> str:
+    if job.judge.facts.small and job.judge.facts.attention:
+        return "Every sentence of the paper, of which the closest were weighed."
     if job.judge.facts.small:
         return "The passages closest to it, from the whole paper, weighed one by one."
     if not case.searched_all:

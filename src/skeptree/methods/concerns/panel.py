@@ -224,10 +224,12 @@ async def _rank(job: Job, survivors: Sequence[Finding]) -> list[Finding]:
         for concern in distinct:
             concern.trail.append(Turn(role="panel", action="merged" if concern.merged else "endorsed"))
     ranked = [labelled[label] for label in dict.fromkeys([*order, *labelled])]
-    return sorted(ranked, key=lambda concern: concern.form != "claim")
+    return by_severity(ranked)  # its order is trusted only among equals
 
 
 def _alike(one: Finding, other: Finding) -> bool:
+    if one.title and other.title:  # each probe has its own, and two probes can share sentences and words
+        return one.title == other.title
     shared = any(quote in one.evidence for quote in other.evidence)
     likeness = fuzz.token_set_ratio(one.claim, other.claim, processor=utils.default_process)
     return likeness >= (_SAME_WORDS_ON_ONE_PASSAGE if shared else _SAME_WORDS)

@@ -11,13 +11,13 @@ from pydantic import BaseModel, Field
 
 from skeptree.llm import Reply
 from skeptree.methods.concerns.probes import HEADLINE, PROBES, Probe, Search
-from skeptree.methods.concerns.raising import Concerns, Raised
+from skeptree.methods.concerns.shapes import Concerns, Raised
 from skeptree.methods.job import Job
 from skeptree.methods.showing import Window
 from skeptree.methods.tasks import together
 from skeptree.packs.model import Lens
 from skeptree.paper import Sentence
-from skeptree.review import Category
+from skeptree.result import Category
 
 FIND = "Find the sentences that answer this question: {question}"
 EXAMINE = """\

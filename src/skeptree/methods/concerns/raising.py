@@ -1,15 +1,14 @@
-"""The one shape in which every source raises a concern, and what all of them are told."""
+"""What every source of concerns is told, and how its reply becomes findings."""
 
 import re
 from collections.abc import Awaitable, Sequence
 from textwrap import shorten
 
-from pydantic import BaseModel, Field
-
-from skeptree.llm import Reply
+from skeptree.methods.concerns.probing import plainly
+from skeptree.methods.concerns.shapes import Concerns, Raised
 from skeptree.methods.job import Job
 from skeptree.methods.showing import Window
-from skeptree.result import Absence, Category, Finding, Severity, Turn, finding_id
+from skeptree.result import Absence, Category, Finding, Turn, finding_id
 
 STANDARD = """\
 A concern is one problem, particular to this paper, that puts one of its claims at risk. Be concrete: give the \
@@ -19,27 +18,12 @@ appendices included. Leave out what would fit any paper. There is no quota."""
 _TOKENS_A_CONCERN = 500
 _GIST_CHARS = 180
 _SAYS_ABSENT = re.compile(
-    r"\b(?:not?|n't|never|lack\w*|without|missing|absen\w+|omit\w*|fails? to|unclear)\b", re.I
+    r"\b(?:lack\w*|missing|absen\w+|omit\w*|unclear|without (?:any|\w+ing)|no \w+(?: \w+){0,2} (?:is|are|was|were)"
+    r"|(?:is|are|has|provides|gives|reports) no)\b"
+    r"|(?:\bnot|n['’]t|\bnever|\bfails? to)(?: \w+ly| been)? (?:provid|report|specif|includ|stat|describ|explain"
+    r"|mention|address|discuss|giv|show|measur|test|evaluat|compar|validat|consider|account|back|support|offer|detail)",
+    re.IGNORECASE,
 )
-
-
-class Raised(BaseModel):
-    evidence: list[str] = Field(description="ids of the text that shows the problem")
-    claim: str = Field(description="what is wrong: the point in the first sentence, then the specifics")
-    threatens: str = Field(description="which claim of the paper is at risk, and why")
-    fix: str = Field(description="what the authors should do")
-    title: str = Field(description="the problem in under ten words")
-    missing: str = Field(
-        description='only if the claim is that the paper omits something: what. Otherwise ""'
-    )
-    category: Category
-    severity: Severity
-
-
-class Concerns(Reply):
-    step = "concerns"
-    concerns: list[Raised]
-    none_because: str = Field(description='"" unless you raise none')
 
 
 def guidance(job: Job, *, norms: bool = True) -> str:
@@ -79,6 +63,9 @@ async def ask_for_concerns(
     category: Category | None = None,
     temperature: float = 0.0,
 ) -> Concerns:
+    if job.plan.small:
+        return await plainly(job, task, window, most=most, category=category, temperature=temperature)
+
     def doubt(reply: Concerns) -> str | None:
         if len(reply.concerns) > most:
             return f"Give at most {most}."
@@ -96,7 +83,7 @@ async def ask_for_concerns(
         check=check,
         doubt=doubt,
         choices={"category": [category]} if category else {},
-        counts={"concerns": (0, most), "evidence": (1, 2 if job.plan.small else 5)},
+        counts={"concerns": (0, most), "evidence": (1, 5)},
         max_tokens=300 + _TOKENS_A_CONCERN * most,
         temperature=temperature,
     )
@@ -129,6 +116,6 @@ def as_findings(job: Job, raised: Sequence[Raised], source: str, place: str = ""
 def absence_in(job: Job, claim: str, missing: str) -> Absence | None:
     """The record of a claim that something is lacking, before anyone has searched for it."""
     missing = "" if missing.strip(" .").lower() in ("none", "nothing", "n/a") else job.prose(missing)
-    if job.plan.small:  # it fills the field regardless, so go by what the claim says
+    if job.plan.small:  # it is not asked, so go by what the claim says
         missing = (missing or claim) if _SAYS_ABSENT.search(claim) else ""
     return Absence(sought=missing, searched="No defence searched the paper for it.") if missing else None

@@ -5,7 +5,9 @@ from dataclasses import dataclass
 
 from skeptree.methods.concerns.case import Case
 from skeptree.methods.concerns.debate import debate
-from skeptree.methods.concerns.raising import Concerns, as_findings, ask_for_concerns, beyond, guidance
+from skeptree.methods.concerns.probing import probed
+from skeptree.methods.concerns.raising import as_findings, ask_for_concerns, beyond, guidance
+from skeptree.methods.concerns.shapes import Concerns
 from skeptree.methods.job import Job
 from skeptree.methods.showing import Window
 from skeptree.methods.tasks import together
@@ -67,7 +69,10 @@ async def _grow(job: Job, skeptic: Skeptic, root: DebateNode) -> list[Finding]:
         guidance=skeptic.guidance,
         question=skeptic.brief.question,
     )
-    replies = await together(_argue(job, skeptic, task, window, 1) for window in job.windows)
+    if job.plan.small:
+        replies = [await probed(job, skeptic.lens)]
+    else:
+        replies = await together(_argue(job, skeptic, task, window, 1) for window in job.windows)
     cases = await _hear(job, skeptic, root, replies, skeptic.source, leads=job.plan.children)
     branches = await together(_expand(job, skeptic, *pair) for pair in zip(cases, root.children, strict=True))
     job.show(skeptic.source, None, label, "done" if cases else "abstained" if root.abstained else "failed")

@@ -3,7 +3,7 @@
 from skeptree.llm import Reply
 from skeptree.methods.concerns.advocate import Defences
 from skeptree.methods.concerns.panel import Decisions, convene
-from skeptree.methods.concerns.raising import Concerns
+from skeptree.methods.concerns.shapes import Concerns
 from skeptree.methods.job import Job
 from skeptree.methods.recheck.carry import Carrier, distinct
 from skeptree.methods.recheck.changes import Changes
