@@ -1,5 +1,6 @@
 """The settings of a run: arguments first, then SKEPTREE_* variables, then the user's config file."""
 
+import os
 import tomllib
 from datetime import date
 from pathlib import Path
@@ -19,6 +20,7 @@ from skeptree.errors import InputError
 
 EffortName = Literal["quick", "standard", "deep"]
 RankerName = Literal["auto", "bm25", "perplexity"]
+HOSTED = ("anthropic", "openai", "openai-chat", "openai-responses", "google", "bedrock", "openrouter")
 
 
 class Options(TypedDict, total=False):
@@ -91,11 +93,8 @@ class Settings(BaseSettings):
     @classmethod
     def load(cls, **options: Unpack[Options]) -> Self:
         given: dict[str, Any] = {name: value for name, value in options.items() if value is not None}
-        if is_embedded(given.get("model", "")):
-            for elsewhere in ("base_url", "judge_model", "judge_base_url"):
-                given.setdefault(elsewhere, None)  # stored settings must not carry off a run asked for here
         try:
-            settings = cls(**given)
+            settings = cls(**_not_inherited(given), **given)
         except ValidationError as error:
             problems = (f"{e['loc'][0]}: {e['msg'].removeprefix('Value error, ')}" for e in error.errors())
             raise InputError("Bad setting. " + "; ".join(problems)) from None
@@ -143,6 +142,32 @@ class Settings(BaseSettings):
 
 def is_embedded(model: str) -> bool:
     return model == "local" or model.startswith("local:")
+
+
+def _not_inherited(given: dict[str, Any]) -> dict[str, Any]:
+    """Stored settings that belong to a model or server other than the one asked for, each as None."""
+    variables = {name: os.environ.get(f"SKEPTREE_{name.upper()}") for name in Settings.model_fields}
+    layers = [_stored(), {name: value for name, value in variables.items() if value}, given]
+
+    def level(name: str) -> int:
+        return max((n for n, layer in enumerate(layers) if name in layer), default=-1)
+
+    def value(name: str) -> str:
+        return str(layers[level(name)].get(name, ""))
+
+    dropped = []
+    if is_embedded(value("model")):  # what is stored must not carry off a run asked for on this machine
+        dropped += [name for name in ("judge_model", "judge_base_url") if level(name) < level("model")]
+    for model, url, key in (
+        ("model", "base_url", "api_key"),
+        ("judge_model", "judge_base_url", "judge_api_key"),
+    ):
+        names_its_place = is_embedded(value(model)) or value(model).startswith(tuple(f"{p}:" for p in HOSTED))
+        if names_its_place and level(url) < level(model):
+            dropped.append(url)
+        if layers[level(key)].get(url, value(url)) != value(url):
+            dropped.append(key)
+    return dict.fromkeys(name for name in dropped if name not in given)
 
 
 def _stored() -> dict[str, Any]:

@@ -54,6 +54,14 @@ def test_a_file_of_the_users_in_the_folder_is_kept(review, tmp_path):
     assert (tmp_path / "out/earlier/1/review.md").read_text() == "mine"
 
 
+def test_notes_written_into_the_review_survive_a_rerun(review, tmp_path):
+    review()
+    with (tmp_path / "out/review.md").open("a") as file:
+        file.write("Ask my co-author.")
+    review()
+    assert (tmp_path / "out/earlier/1/review.md").read_text().endswith("Ask my co-author.")
+
+
 def test_a_second_run_on_one_folder_is_refused(review, standin, tmp_path):
     with RunFolder(tmp_path / "out").locked(), pytest.raises(skeptree.InputError, match="Another run"):
         review()

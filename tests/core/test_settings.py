@@ -1,7 +1,8 @@
 import pytest
 
 from skeptree import InputError
-from skeptree.settings import Settings
+from skeptree.llm.providers import PROVIDERS
+from skeptree.settings import HOSTED, Settings
 
 
 @pytest.fixture
@@ -51,3 +52,18 @@ def test_bad_settings_name_themselves(config, options, message):
 
 def test_a_key_is_never_dumped(config):
     assert "secret" not in Settings.load(api_key="secret").model_dump_json()
+
+
+def test_a_stored_server_and_its_key_serve_only_each_other(config, monkeypatch):
+    config.write_text('model = "big"\nbase_url = "https://example.org/v1"\napi_key = "secret"')
+    assert Settings.load(model="qwen3:8b").api_key.get_secret_value() == "secret"
+    assert Settings.load(base_url="https://example.net/v1").api_key is None
+    assert Settings.load(model="anthropic:x").base_url is None
+    monkeypatch.setenv("SKEPTREE_MODEL", "local")
+    assert Settings.load().embedded
+    monkeypatch.setenv("SKEPTREE_API_KEY", "other")
+    assert Settings.load(model="m", base_url="https://example.net/v1").api_key.get_secret_value() == "other"
+
+
+def test_the_hosted_prefixes_are_the_providers():
+    assert set(HOSTED) == set(PROVIDERS)

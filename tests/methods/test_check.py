@@ -83,3 +83,24 @@ def test_unusable_concerns_are_refused_before_any_call(check, standin, tmp_path,
     with pytest.raises(InputError, match=message):
         check(tmp_path / name)
     assert not standin.calls
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Summary:\nIt prunes.\n\nMajor concerns:\n1. The baseline is untuned.\n",
+        "**Strengths**\n- It is clear.\n\n**Cons:**\n- The baseline is untuned.\n",
+        "Summary: It prunes networks.\n\nThe baseline is untuned.\n",
+        "Rating: 5\nSoundness: see Table 2, where the baseline is untuned.\n",
+        "## Strengths\nIt is clear.\n\n## Problems\n#1 The baseline is untuned.\n",
+    ],
+)
+def test_the_layout_never_sets_a_criticism_aside(check, standin, tmp_path, text):
+    (path := tmp_path / "review.txt").write_text(text)
+    standin.overrides["points"] = lambda call: ""
+    (claim,) = claims(check(path))
+    assert "baseline is untuned" in claim
+
+
+def test_a_number_is_an_id_and_half_an_emoji_is_no_crash(check):
+    assert check({1: "No seeds \ud83d are given."}).concern("1")

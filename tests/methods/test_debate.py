@@ -33,6 +33,13 @@ def test_a_rebuttal_without_a_real_passage_does_not_count(review, standin):
     assert not standin.calls_to("rejoinders")
 
 
+def test_the_moderator_cannot_dismiss_on_a_sentence_that_it_was_not_shown(review, standin):
+    raise_only(standin, SEEDS)
+    each(standin, "defences", stance="conceded", evidence=[])
+    each(standin, "rulings", verdict="answered", evidence=["s1"])
+    assert not review().dismissed
+
+
 def test_a_concern_that_points_nowhere_is_asked_for_again_then_dismissed(review, standin):
     raise_only(standin, "Invented.", evidence=["s9999"])
     (fallen,) = review().dismissed
@@ -59,13 +66,14 @@ def test_without_a_finished_defence_a_concern_is_asked_not_asserted(review, stan
     assert finding.claim == "Is it true that the paper does not report how many seeds were used?"
 
 
-def test_admissions_are_collected_anywhere_and_quoted_in_the_dismissal(review, standin):
+def test_admissions_are_collected_anywhere_and_quoted_in_the_dismissal(review, standin, draft):
     raise_only(standin, "Only English is tested.")
     standin.overrides["survey"] = lambda call: {
         "field": "general",
         "admissions": pointing(call, "only afford"),
     }
     each(standin, "rulings", verdict="stated", cites="only afford")
+    draft.write_text(draft.read_text().replace("## 1 Method", "## 1 Limitations of Existing Methods"))
     result = review()
     assert [quote.section for quote in result.stated_limitations] == ["2 Results", "Limitations"]
     assert result.dismissed[0].reason == "stated"

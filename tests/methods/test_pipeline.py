@@ -166,7 +166,7 @@ def test_a_failed_step_is_a_gap_that_the_same_command_fills(review, standin, ste
     ids = [concern.id for concern in every_concern(partial) if concern.source != "lint"]
     assert partial.status == "partial"
     assert len(ids) == len(set(ids)) == partial.counts.debated
-    assert step == "review" or not partial.written.scores
+    assert not partial.written.scores
 
     del standin.overrides[step]
     assert review().status == "complete"
@@ -189,3 +189,23 @@ def test_the_estimate_makes_no_call_and_is_near_the_run(review, standin, draft):
     assert expected.calls == pytest.approx(actual.calls, rel=0.3)
     assert expected.input_tokens == pytest.approx(actual.input_tokens, rel=0.5)
     assert expected.cost_usd > 0
+
+
+@pytest.mark.parametrize(
+    ("step", "blank"),
+    [
+        ("subquestions", lambda call: {"questions": [" "]}),
+        ("answers", lambda call: {"answers": [{"id": id, "answer": ""} for id in call.labelled("Question")]}),
+        ("panel", lambda call: {"decisions": []}),
+    ],
+)
+def test_a_blank_reply_is_a_gap(review, standin, step, blank):
+    standin.overrides[step] = blank
+    assert review(effort="quick").status == "partial"
+
+
+def test_no_request_exceeds_a_short_context(review, standin, draft):
+    listing = "\n\n```\n" + "prune(hedge) " * 4000 + "\n```\n\n## Limitations"
+    draft.write_text(long_draft(8).replace("\n\n## Limitations", listing))
+    assert review(context=8192).status == "complete"
+    assert max(len(call.prompt) / 4 + call.body["max_tokens"] for call in standin.calls) <= 8192

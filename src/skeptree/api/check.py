@@ -4,9 +4,10 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Unpack
 
-from skeptree.api.session import default_folder, paper_from, run, session
+from skeptree.api.session import default_folder, paper_from, run, session, validate
 from skeptree.methods.given import run_check
 from skeptree.methods.given.sources import concerns_from
+from skeptree.methods.plan import DEFAULT_METHOD
 from skeptree.paper import Paper
 from skeptree.result import Review
 from skeptree.runs import Listener, ignore
@@ -29,6 +30,10 @@ async def check_async(
     concerns, or a mapping from id to concern.
     """
     settings = Settings.load(**options)
+    validate(settings)
+    settings = settings.model_copy(
+        update={"method": DEFAULT_METHOD}
+    )  # nothing is raised, so no method applies
     given = concerns_from(concerns)
     paper = await paper_from(paper, supplements)
     async with session(

@@ -36,11 +36,12 @@ def estimate(
     paper = paper if isinstance(paper, Paper) else read_paper(paper, supplements)
     models, plan = describe(settings), plan_for(settings, small=settings.embedded)
     usage = forecast(paper, plan, settings.context or _USUAL_CONTEXT, points)
+    looks_up = settings.literature and points is None and plan.checks
     return Estimate(
         model=settings.model,
         method=plan.method,
         effort=plan.effort,
         usage=usage.model_copy(update={"cost_usd": models.cost(usage)}),
-        destinations=models.destinations,
+        destinations=models.destinations + ["scholarly services (references and queries only)"] * looks_up,
         notice=hidden_text_notice(paper),
     )

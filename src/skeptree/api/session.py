@@ -3,7 +3,7 @@
 import asyncio
 import time
 from collections.abc import AsyncIterator, Coroutine
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
@@ -81,7 +81,7 @@ class Session:
             # Sorted, so that the order in which calls ended leaves no trace.
             gaps=unread
             + sorted({(g.step, g.reason): g for g in job.gaps}.values(), key=lambda g: (g.step, g.reason)),
-            skipped=sorted(job.skipped, key=lambda skipped: skipped.step),
+            skipped=sorted({(s.step, s.reason): s for s in job.skipped}.values(), key=lambda s: s.step),
             counts=Counts(questions=len(flattened(job.questions)), debated=job.debated),
             summary=job.summary,
             findings=job.findings,
@@ -158,9 +158,25 @@ def run(work: Coroutine[Any, Any, T]) -> T:
     except RuntimeError:
         pass
     else:
-        with ThreadPoolExecutor(1) as pool:
-            return pool.submit(asyncio.run, work).result()
+        return _run_in_a_thread(work)
     return asyncio.run(work)
+
+
+def _run_in_a_thread(work: Coroutine[Any, Any, T]) -> T:
+    started: Future[asyncio.Task[T]] = Future()
+
+    async def announced() -> T:
+        started.set_result(asyncio.ensure_future(work))
+        return await started.result()
+
+    with ThreadPoolExecutor(1) as pool:
+        running = pool.submit(asyncio.run, announced())
+        try:
+            return running.result()
+        except KeyboardInterrupt:  # it arrives here, while the calls go on in the other thread
+            task = started.result()
+            task.get_loop().call_soon_threadsafe(task.cancel)
+            raise
 
 
 def _confirm(paper: Paper, settings: Settings, emit: Listener) -> None:

@@ -50,10 +50,9 @@ def report(review: Review, folder: Path) -> None:
         lines.append(f"{number}. [{kind}] {finding.claim}")
         lines += [f"\t“{_shortened(quote.quote)}” ({quote.place})" for quote in finding.evidence[:1]]
         lines += [f"\tFix: {finding.fix}", ""] if finding.fix else [""]
+    retriable = any(gap.step != "reading" for gap in review.gaps)
     lines += [f"Gap in {gap.step}: {gap.reason}" for gap in review.gaps]
-    lines += (
-        ["This review is partial. The same command tries the failed steps again.", ""] if review.gaps else []
-    )
+    lines += ["The same command tries the failed steps again.", ""] if retriable else []
     lines += [
         f"Read it all in {folder / 'report.html'} or {folder / 'review.md'}.",
         spending(review.usage) + ".",

@@ -87,7 +87,7 @@ def _review(tally: _Tally) -> None:
         survivors += tally.raised(windows, plan.points)
     if plan.questions:
         _questions(tally)
-        survivors += tally.raised(windows, plan.points, plan.widths[0] * _SYNTHESIS * windows)
+        survivors += tally.raised(windows, plan.comments, plan.widths[0] * _SYNTHESIS * windows)
     if plan.skeptics != "none":
         roots = (5 if plan.skeptics == "five" else 1) * windows
         standing = tally.raised(roots, roots)

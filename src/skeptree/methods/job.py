@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Literal
 
 from skeptree.errors import StepFailed
-from skeptree.llm import Model, Reply, Request
+from skeptree.llm import Model, Reply, Request, estimate_tokens
 from skeptree.llm.request import R
 from skeptree.methods.instructions import instructions_for
 from skeptree.methods.plan import plan_for
@@ -32,6 +32,7 @@ from skeptree.runs import Journal, Listener, NodeChanged
 from skeptree.runs.events import NodeState
 from skeptree.settings import Settings
 
+_SHAPE_TOKENS = 400  # the description of the reply that follows each task
 _ID = re.compile(r"\bs\d+\b")
 _IDS_IN_BRACKETS = re.compile(r" ?[\[(]\[?s\d+\]?(?:\s?(?:[,;–-]|and)\s?\[?s\d+\]?)*[\])]")
 
@@ -96,6 +97,8 @@ class Job:
     ) -> R:
         """One call, which carries the paper if given a window. Raises StepFailed; see `attempt`."""
         pointers = {"evidence": window.ids} if window else {}
+        model = self.judge if judge else self.raiser
+        read = estimate_tokens(self.instructions + (window.text if window else "") + task) + _SHAPE_TOKENS
         request = Request(
             reply=reply,
             task=task,
@@ -108,12 +111,12 @@ class Job:
             choices={**pointers, **(choices or {})},
             counts=counts or {},
             brief=self.plan.brief,
-            max_tokens=max_tokens,
+            max_tokens=min(max_tokens, max(model.facts.context - read, _SHAPE_TOKENS)),
             temperature=temperature,
             repeat=repeat,
             closing=closing,
         )
-        return await (self.judge if judge else self.raiser).ask(request)
+        return await model.ask(request)
 
     @contextmanager
     def attempt(self, step: str) -> Iterator[None]:

@@ -57,7 +57,7 @@ async def run_review(job: Job) -> None:
         known = None if plan.small else first  # a small model repeats whatever it is told to avoid
         branches.append(_raise_and_debate(job, close_reading.SOURCE, "Close reading", first))
     if plan.questions:
-        branches.append(_raise_and_debate(job, tree.SOURCE, "Question tree", questions.raise_concerns(known)))
+        branches.append(_raise_and_debate(job, tree.SOURCE, "Question tree", questions.raise_concerns()))
     if plan.skeptics != "none":
         branches.append(grow_forest(job, known))
     if plan.checks:
@@ -92,7 +92,7 @@ async def _raise_and_debate(
     with job.attempt(name):
         concerns = await source
         ended = await debated(job, concerns, name) if job.plan.debate else undebated(job, concerns)
-        job.show(name, None, label, "done" if concerns else "abstained")
+        job.show(name, None, label, "done" if concerns else "failed" if job.gaps else "abstained")
         return ended
     job.show(name, None, label, "failed")
     return []

@@ -21,6 +21,7 @@ class Plan:
     brief: bool = False
     small: bool = False  # the raising model needs short steps
     points: int = 10  # the most that one call may raise
+    comments: int = 15  # the most that the question tree may raise
     follow_ups: int = 2  # how far a question may grow beyond its width
 
     survey: bool = True
@@ -42,6 +43,7 @@ _EFFORTS: dict[EffortName, dict[str, Any]] = {
         "children": 0,
         "batch": 15,
         "brief": True,
+        "comments": 10,
         "write": False,
     },
     "standard": {"widths": (4, 3), "follow_up_rounds": 1, "children": 2, "batch": 15},
@@ -49,7 +51,7 @@ _EFFORTS: dict[EffortName, dict[str, Any]] = {
 }
 _ALONE = {"close_reading": False, "questions": False, "skeptics": "none", "checks": False}
 _UNDEBATED = {"debate": False, "panel": False}
-_TREE = {**_ALONE, **_UNDEBATED, "questions": True, "retrieve": True, "points": 20}
+_TREE = {**_ALONE, **_UNDEBATED, "questions": True, "retrieve": True, "comments": 20}
 _FOREST = {**_ALONE, "skeptics": "five", "write": False}
 
 METHODS: dict[str, dict[str, Any]] = {
@@ -70,7 +72,7 @@ def plan_for(settings: Settings, *, small: bool) -> Plan:
     effort = settings.effort or _usual_effort(settings)
     plan = Plan(settings.method, effort, **{**_EFFORTS[effort], **METHODS.get(settings.method, {})})
     # A small model loses its way in a long reply, and many short ones decode together anyway.
-    return replace(plan, small=True, brief=True, batch=1, points=3) if small else plan
+    return replace(plan, small=True, brief=True, batch=1, points=3, comments=3) if small else plan
 
 
 def _usual_effort(settings: Settings) -> EffortName:

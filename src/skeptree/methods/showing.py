@@ -12,6 +12,7 @@ _LOOKS_LIKE_OURS = re.compile(r"\[(s\d+)\]|<(/?paper)\b")
 _LABELLED_KINDS = ("table", "caption", "footnote", "equation", "code")
 _ROOM_FOR_TASK = 24_000  # tokens kept free for the task and the reply, where the context allows
 _OPENING_CHARS = 2000
+_LONGEST_NEIGHBOUR = 600  # characters
 
 
 @dataclass(frozen=True)
@@ -97,7 +98,9 @@ def excerpts(paper: Paper, cited: Iterable[Sentence]) -> str:
         wanted.update(
             near
             for near in (position - 1, position + 1)
-            if 0 <= near < len(order) and order[near].passage is sentence.passage
+            if 0 <= near < len(order)
+            and order[near].passage is sentence.passage
+            and len(order[near].text) <= _LONGEST_NEIGHBOUR
         )
         if sentence.passage.kind == "table":
             wanted.update(_head_and_caption(order, position))

@@ -23,7 +23,9 @@ limitation, a caveat or a failure of their own work, or leave something to futur
 notice and they do not own up to is not an admission, and neither is their criticism of other work."""
 
 _LIMITATIONS_HEADING = re.compile(
-    r"[\W\d]*(?:[A-Z][\d.]*\s+)?(?:study\s+)?(?:limitations?|caveats|threats to validity)\b", re.IGNORECASE
+    r"[\W\d]*(?:[A-Z][\d.]*\s+)?(?:study\s+)?(?:limitations?|caveats|threats to validity)\b"
+    r"(?!\s+(?:of|in)\s+(?!our|this|the (?:present |current )?(?:study|work)))",
+    re.IGNORECASE,
 )
 _ADMISSION = re.compile(
     r"\b(?:limitations? of (?:our|this|the present)|(?:a|one|another|main) (?:\w+ )?(?:limitation|caveat) is"

@@ -1,5 +1,6 @@
 """The written review, in the venue's form. Its criticism comes from the surviving findings only."""
 
+import re
 from collections.abc import Mapping, Sequence
 
 from pydantic import BaseModel, Field
@@ -8,6 +9,7 @@ from skeptree.llm import Reply
 from skeptree.methods.job import Job
 from skeptree.methods.questions.synthesis import answers_of
 from skeptree.methods.scoring import score_at, scores_from_findings
+from skeptree.methods.showing import outline
 from skeptree.packs.model import FormField, Scale
 from skeptree.result import Finding, FormSection, Score, WrittenReview
 from skeptree.runs.events import NodeState
@@ -49,11 +51,10 @@ class Written(Reply):
     scores: list[Rating]
 
 
-async def write_review(job: Job) -> None:
+async def write_review(job: Job, *, after_gaps: bool = False) -> None:
+    """`after_gaps`: the findings come from an earlier run that was partial."""
     parts = _assembled(job)
     scores = scores_from_findings(job.venue, job.findings, small=job.judge.facts.small)
-    # A failure is never a verdict: with steps missing, few findings do not mean a sound paper.
-    incomplete = bool(job.gaps)
     if job.plan.write:
         job.show("writing", None, "Written review", "working")
         state: NodeState = "failed"
@@ -61,6 +62,8 @@ async def write_review(job: Job) -> None:
             parts, scores = await _written(job, parts)
             state = "done"
         job.show("writing", None, "Written review", state)
+    # A failure is never a verdict: with steps missing, few findings do not mean a sound paper.
+    incomplete = bool(job.gaps or job.paper.gaps or after_gaps)
     if incomplete:
         job.skip("scores", "Some steps failed, so the findings are not a basis for a score.")
     sections = [FormSection(title=field.title, text=_joined(field, parts)) for field in job.venue.sections]
@@ -84,8 +87,11 @@ async def _written(job: Job, assembled: dict[str, str]) -> tuple[dict[str, str],
         return f"Use only the listed values for: {', '.join(off)}." if off else None
 
     def upheld(points: Sequence[Point]) -> list[str]:
+        cited = [set(re.findall(r"f\d+", " ".join(point.findings).lower())) for point in points]
         return [
-            job.prose(point.text) for point in points if any(label in labelled for label in point.findings)
+            job.prose(point.text)
+            for point, labels in zip(points, cited, strict=True)
+            if labels & set(labelled)
         ]
 
     reply = await job.ask(
@@ -94,11 +100,13 @@ async def _written(job: Job, assembled: dict[str, str]) -> tuple[dict[str, str],
             venue=job.venue.title,
             scales="\n".join(map(_described, scales.values())),
             # The published method writes from the tree's answers; after a debate they may hold fallen concerns.
-            inquiry="" if job.plan.debate else f"\nAn inquiry found:\n{answers_of(job, job.questions)}\n",
+            inquiry=_without_the_paper(job)
+            + ("" if job.plan.debate else f"\nAn inquiry found:\n{answers_of(job, job.questions)}\n"),
             findings="\n".join(_entry(label, finding) for label, finding in labelled.items())
             or "No findings.",
         ),
-        window=job.windows[0],
+        # A paper in several windows leaves no room for one of them and all its findings.
+        window=job.windows[0] if len(job.windows) == 1 else None,
         judge=True,
         check=check,
         choices={"scale": list(scales), **({"findings": list(labelled)} if labelled else {})},
@@ -122,6 +130,11 @@ async def _written(job: Job, assembled: dict[str, str]) -> tuple[dict[str, str],
     }
     given = {rating.scale: rating.value for rating in reply.scores}
     return parts, [score_at(scale, given[name]) for name, scale in scales.items()]
+
+
+def _without_the_paper(job: Job) -> str:
+    told = f"\n{outline(job.paper)}\nSummary: {job.summary}\nStrengths: {' '.join(job.strengths)}\n"
+    return told if len(job.windows) > 1 else ""
 
 
 def _assembled(job: Job) -> dict[str, str]:

@@ -11,6 +11,7 @@ _ABBREVIATION = re.compile(
     re.IGNORECASE,
 )
 _MATHEMATICS = re.compile(r"\$\$.+?\$\$|\$(?=\S)[^$\n]{1,400}?(?<=\S)\$(?!\d)", re.DOTALL)
+_LONGEST = 1200
 _SHORTEST = 12  # "Proof." or "2." is no use as a quote, so it joins what follows
 
 
@@ -22,12 +23,23 @@ def sentence_ranges(text: str, kind: str = "paragraph") -> list[tuple[int, int]]
         cuts = []
     else:
         cuts = _sentence_ends(text)
+    cuts = _with_long_pieces_cut(text, cuts)
     ranges = []
     for start, end in zip([0, *cuts], [*cuts, len(text)], strict=True):
         piece = text[start:end]
         if piece.strip():
             ranges.append((end - len(piece.lstrip()), start + len(piece.rstrip())))
     return ranges
+
+
+def _with_long_pieces_cut(text: str, cuts: list[int]) -> list[int]:
+    """A listing can run for pages without a stop, and every piece must fit a small context."""
+    added = []
+    for start, end in zip([0, *cuts], [*cuts, len(text)], strict=True):
+        while end - start > _LONGEST:
+            start = text.rfind(" ", start + _LONGEST // 2, start + _LONGEST) + 1 or start + _LONGEST
+            added.append(start)
+    return sorted(cuts + added)
 
 
 def _sentence_ends(text: str) -> list[int]:

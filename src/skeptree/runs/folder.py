@@ -79,9 +79,7 @@ class RunFolder:
 
     def save(self, review: Review, rendered: Mapping[str, str]) -> Path | None:
         """Writes the review and its renderings by file name. Returns where a different earlier one went."""
-        kept = (
-            self._set_aside(list(rendered)) if self._would_replace_another(review, list(rendered)) else None
-        )
+        kept = self._set_aside(list(rendered)) if self._would_replace_another(review, rendered) else None
         for name, content in rendered.items():
             write_atomically(self.path / name, content)
         write_atomically(self.review_file, review.model_dump_json(indent=1))
@@ -102,9 +100,12 @@ class RunFolder:
         # The name comes from review.json, which may have come from someone else.
         return self.path / "source" / Path(f"{document.sha256[:12]}-{document.name[-60:]}").name
 
-    def _would_replace_another(self, review: Review, names: list[str]) -> bool:
+    def _would_replace_another(self, review: Review, rendered: Mapping[str, str]) -> bool:
         if not self.review_file.exists():
-            return any((self.path / name).exists() for name in names)  # the user's own review.md, perhaps
+            return any((self.path / name).exists() for name in rendered)  # the user's own review.md, perhaps
+        notes = self.path / "review.md"  # the one file that people write in
+        if notes.exists() and notes.name in rendered and notes.read_bytes() != rendered[notes.name].encode():
+            return True
         try:
             earlier = self.load()
         except InputError:

@@ -14,6 +14,7 @@ from skeptree.result import Dismissed, Finding, Turn
 from skeptree.runs.events import NodeState
 
 _CLOSEST_SHOWN = 3
+_CONTEXT_A_CONCERN = 2400  # tokens: its excerpts, both sides and the ruling, or its share beside a window
 _WEIGHED = {
     "answered": "This passage appears to answer it.",
     "stated": "The authors appear to admit it here.",
@@ -26,7 +27,8 @@ async def debate(job: Job, concerns: Sequence[Finding], parent: str, *, leads: i
 
     `parent` is the progress node that they appear under.
     """
-    size = 1 if job.judge.facts.small else job.plan.batch
+    fitting = max(min(job.judge.facts.context, job.raiser.facts.context) // _CONTEXT_A_CONCERN, 1)
+    size = 1 if job.judge.facts.small else min(job.plan.batch, fitting)
     batches = [concerns[start : start + size] for start in range(0, len(concerns), size)]
     heard = await together(_hear(job, batch, parent, leads) for batch in batches)
     return [case for cases in heard for case in cases]

@@ -1,5 +1,6 @@
 """The ruling. The moderator is shown the cited text itself, since a real quote can be beside the point."""
 
+import re
 from collections.abc import Sequence
 from typing import Literal
 
@@ -27,7 +28,8 @@ it in more detail, or asking them to remedy it, is still stated. It stands only 
 words, goes materially further, such as by showing that a main claim fails.
 {grounds}
 - unfair: it would fit any paper, or asks only for state-of-the-art results, for more experiments that no \
-claim needs, or for another method or topic, or faults simplicity, a negative result or the English. {unfair}
+claim needs, or for another method or topic, or faults simplicity, a negative result or the English. A \
+named test or discussion that would show whether the results are general or useful is fair. {unfair}
 - unclear: only something that nobody here can see would settle it: a figure, unreliable text, or a \
 supplement that the paper cites for this very point.
 {extra}
@@ -86,14 +88,14 @@ async def moderate(job: Job, cases: Sequence[Case], step: str, *, given: bool, l
     if not cases:
         return
     admissions = _admissions_near(job, cases)
-    cited = [*cited_by_anyone(job, cases), *admissions]
+    shown = excerpts(job.paper, [*cited_by_anyone(job, cases), *admissions])
+    seen = re.findall(r"\[(s\d+)\]", shown)
+
+    def among_seen(ruling: Ruling) -> list[str]:
+        return [sentence.id for sentence in job.sentences(ruling.evidence) if sentence.id in seen]
 
     def doubt(reply: Rulings) -> str | None:
-        bare = [
-            r.id
-            for r in reply.rulings
-            if r.verdict in ("answered", "stated") and not job.sentences(r.evidence)
-        ]
+        bare = [r.id for r in reply.rulings if r.verdict in ("answered", "stated") and not among_seen(r)]
         return f"Cite the sentences that answer or admit {', '.join(bare)}." if bare else None
 
     with job.attempt(f"ruling ({step})"):
@@ -103,7 +105,7 @@ async def moderate(job: Job, cases: Sequence[Case], step: str, *, given: bool, l
                 grounds="" if given else UNSUPPORTED,
                 unfair="Also unfair in this field: " + " ".join(job.field.unfair) if job.field.unfair else "",
                 extra=GIVEN if given else LEADS.format(most=leads) if leads else "",
-                excerpts=excerpts(job.paper, cited),
+                excerpts=shown,
                 admitted=f"Possible admissions, related or not: {ids_of(admissions)}.\n"
                 if admissions
                 else "",
@@ -112,14 +114,15 @@ async def moderate(job: Job, cases: Sequence[Case], step: str, *, given: bool, l
             judge=True,
             check=lambda reply: one_each(cases)(reply.rulings),
             doubt=doubt,
-            choices={"id": [case.label for case in cases]},
+            choices={"id": [case.label for case in cases], "evidence": seen},
             counts={"rulings": (len(cases), len(cases)), "leads": (0, leads)},
             max_tokens=300 + 400 * len(cases),
         )
         by_label = {ruling.id: ruling for ruling in reply.rulings}
         for case in cases:
-            _apply(job, case, by_label[case.label])
-            case.leads = [job.prose(lead) for lead in by_label[case.label].leads if lead.strip()][:leads]
+            ruling = by_label[case.label]
+            _apply(job, case, ruling.model_copy(update={"evidence": among_seen(ruling)}))
+            case.leads = [job.prose(lead) for lead in ruling.leads if lead.strip()][:leads]
         return
     for case in cases:
         put_as_question(job, case.concern, "The ruling on it failed.")

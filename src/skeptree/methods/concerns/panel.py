@@ -31,6 +31,7 @@ an omitted fact without which a main result cannot be interpreted. These rank hi
 3. What most reviewers would press on: a missing comparison or ablation, novelty over the closest work, \
 motivation, reach and cost, a method that cannot be followed.
 4. Conjectures about what might go wrong, and fine points that few readers would notice.
+A concern that both the close reading and the questions raised is one that reviewers will raise too. \
 Many authors act on the first ten only. Make those ten different problems that between them cover each kind \
 of objection that holds: the best concern of a new kind goes before a third one about the same experiment.
 {context}
@@ -106,6 +107,7 @@ async def _sit(job: Job, survivors: Sequence[Finding]) -> list[Finding] | None:
             task,
             window=window,
             judge=True,
+            check=lambda reply: None if reply.decisions else "Decide on every concern.",
             doubt=doubt,
             choices={"id": list(labelled), "members": list(labelled)},
             max_tokens=500 + 250 * len(labelled),
@@ -124,6 +126,7 @@ async def _sit(job: Job, survivors: Sequence[Finding]) -> list[Finding] | None:
 
 async def _sit_in_halves(job: Job, survivors: Sequence[Finding]) -> list[Finding]:
     """For a context too short to hold them all. Sorting by category keeps most duplicates together."""
+    job.skip("one panel", "The context is too short for all concerns at once, so some findings may overlap.")
     ordered, middle = sorted(survivors, key=lambda concern: concern.category), len(survivors) // 2
     halves = [ordered[:middle], ordered[middle:]]
     ranked = await together(_sit(job, half) for half in halves)
@@ -228,8 +231,8 @@ async def _rank(job: Job, survivors: Sequence[Finding]) -> list[Finding]:
 
 
 def _alike(one: Finding, other: Finding) -> bool:
-    if one.title and other.title:  # each probe has its own, and two probes can share sentences and words
-        return one.title == other.title
     shared = any(quote in one.evidence for quote in other.evidence)
+    if one.title and other.title:  # each probe has its own, and two probes can share sentences and words
+        return shared and one.title == other.title
     likeness = fuzz.token_set_ratio(one.claim, other.claim, processor=utils.default_process)
     return likeness >= (_SAME_WORDS_ON_ONE_PASSAGE if shared else _SAME_WORDS)

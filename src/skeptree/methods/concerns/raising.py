@@ -40,7 +40,7 @@ def guidance(job: Job, *, norms: bool = True) -> str:
 
 
 async def beyond(known: Awaitable[list[Finding]] | None) -> str:
-    """Left alone, every source finds the same glaring flaw. This sends the later ones elsewhere."""
+    """Left alone, every source finds the same glaring flaw. This sends the skeptics elsewhere."""
     # The words first raised, since the debate may be rewriting the rest at this moment.
     titles = (
         [shorten(concern.trail[0].text, _GIST_CHARS, placeholder="…") for concern in await known]

@@ -120,7 +120,8 @@ async def _hear(
     """Debates what was raised, and hangs it under `node`."""
     answered = [reply for reply in replies if reply]
     raised = [concern for reply in answered for concern in reply.concerns]
-    if answered and not raised and node.concern is None:
+    failed = any(gap.step == f"{skeptic.name} skeptic" for gap in job.gaps)
+    if answered and not (raised or failed) and node.concern is None:
         node.abstained = job.prose(answered[0].none_because) or "It found nothing to raise."
     concerns = as_findings(job, raised, skeptic.source, node.id)
     cases = await debate(job, concerns, parent, leads=leads)

@@ -10,6 +10,8 @@ from skeptree.result import Finding, Turn
 
 async def run_check(job: Job, given: str | dict[str, str]) -> None:
     """`given` is a review in prose, or concerns by id. Nothing is merged, expanded or added."""
+    if job.settings.literature:
+        job.skip("literature", "check tests concerns against the paper alone, and looks nothing up.")
     if job.judge.facts.small:  # reading the whole paper would take it minutes, and tell its defence nothing
         job.stated = admissions_by_wording(job)
     else:

@@ -15,7 +15,11 @@ def concerns_from(source: str | Path | Sequence[str] | Mapping[str, str]) -> str
     """A review in prose, or concerns by id."""
     if isinstance(source, str | Path):
         return _from_file(Path(source))
-    concerns = dict(source) if isinstance(source, Mapping) else with_ids(source)
+    concerns = (
+        {str(id): _whole(text) for id, text in source.items()}
+        if isinstance(source, Mapping)
+        else with_ids([_whole(text) for text in source])
+    )
     if not concerns or not all(text.strip() for text in concerns.values()):
         raise InputError("Give at least one concern, and no empty one.")
     return concerns
@@ -24,6 +28,11 @@ def concerns_from(source: str | Path | Sequence[str] | Mapping[str, str]) -> str
 def with_ids(texts: Sequence[str]) -> dict[str, str]:
     """Ids follow the words, so that a mark stays with its point when the list is edited."""
     return {finding_id(f"given/{texts[:n].count(text)}", text): text for n, text in enumerate(texts)}
+
+
+def _whole(text: str) -> str:
+    """JSON can hold half of an emoji, which cannot be sent or saved."""
+    return text.encode(errors="replace").decode()
 
 
 def _from_file(path: Path) -> str | dict[str, str]:
@@ -59,5 +68,5 @@ def _from_records(text: str, name: str) -> dict[str, str]:
             )
         if str(id) in concerns:
             raise InputError(f"{name}, line {number}: the id {id!r} is used twice.")
-        concerns[str(id)] = concern.strip()
+        concerns[_whole(str(id))] = _whole(concern.strip())
     return concerns

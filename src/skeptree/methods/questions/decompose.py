@@ -36,7 +36,7 @@ async def decompose(job: Job, question: str, depth: int) -> list[str]:
     def check(reply: Subquestions) -> str | None:
         return (
             "This question is too broad to answer as it is. Split it."
-            if not depth and not reply.questions
+            if not depth and not any(text.strip() for text in reply.questions)
             else None
         )
 

@@ -61,7 +61,7 @@ async def _ask(
     ids = [leaf.id for leaf in leaves]
 
     def check(reply: Answers) -> str | None:
-        complete = sorted(answer.id for answer in reply.answers) == sorted(ids)
+        complete = sorted(answer.id for answer in reply.answers if answer.answer.strip()) == sorted(ids)
         return None if complete else f"Give exactly one answer for each of: {', '.join(ids)}."
 
     with job.attempt(f"question {', '.join(ids)}"):

@@ -1,8 +1,8 @@
 """Grows the tree, answers it from the leaves up, and draws concerns from the answers."""
 
-from collections.abc import Awaitable, Sequence
+from collections.abc import Sequence
 
-from skeptree.methods.concerns.raising import as_findings, ask_for_concerns, beyond, guidance
+from skeptree.methods.concerns.raising import as_findings, ask_for_concerns, guidance
 from skeptree.methods.job import Job
 from skeptree.methods.questions.chunks import Chunks
 from skeptree.methods.questions.decompose import ROOT, decompose
@@ -43,14 +43,13 @@ class Tree:
         with self._job.attempt("planning the questions"):
             self._job.questions = self._add(self._root, await decompose(self._job, ROOT, 0))
 
-    async def raise_concerns(self, known: Awaitable[list[Finding]] | None = None) -> list[Finding]:
+    async def raise_concerns(self) -> list[Finding]:
         job = self._job
         await self._answer(self._root, job.questions, 1)
         if not any(node.answer for node in job.questions):
             return []
-        most = max(job.plan.points // len(job.windows), 2)
-        told = guidance(job) + await beyond(known)
-        parts = await together(self._comments(window, most, told) for window in job.windows)
+        most = max(job.plan.comments // len(job.windows), 2)
+        parts = await together(self._comments(window, most) for window in job.windows)
         concerns = [concern for part in parts for concern in part]
         _trace(concerns, job.questions)
         return concerns
@@ -86,9 +85,9 @@ class Tree:
             rounds -= 1
             await self._answer(node, self._add(node, follow_ups, follow_up=True), depth + 1)
 
-    async def _comments(self, window: Window, most: int, told: str) -> list[Finding]:
+    async def _comments(self, window: Window, most: int) -> list[Finding]:
         job = self._job
-        task = COMMENTS.format(most=most, guidance=told, answers=answers_of(job, job.questions))
+        task = COMMENTS.format(most=most, guidance=guidance(job), answers=answers_of(job, job.questions))
         with job.attempt("concerns from the questions"):
             reply = await ask_for_concerns(job, task, window, most=most)
             return as_findings(job, reply.concerns, SOURCE, str(window.number))

@@ -79,7 +79,7 @@ async def run_recheck(job: Job, earlier: Review, marks: Marks, changes: Changes)
     findings = sorted([*left, *job.findings, *facts], key=lambda finding: finding.severity != "major")
 
     job.findings = [_as_it_stands(job, f) for f in findings if marks.of(f).state != "rejected"]
-    await write_review(job)
+    await write_review(job, after_gaps=bool(_inherited(earlier)))
     job.findings = findings
 
 
