@@ -3,6 +3,7 @@ import json
 import pytest
 
 import skeptree
+from skeptree.llm import estimate_tokens
 from skeptree.methods.plan import METHODS
 from skeptree.methods.questions.tree import flattened
 from tests.methods.script import long_draft, raise_only
@@ -208,4 +209,4 @@ def test_no_request_exceeds_a_short_context(review, standin, draft):
     listing = "\n\n```\n" + "prune(hedge) " * 4000 + "\n```\n\n## Limitations"
     draft.write_text(long_draft(8).replace("\n\n## Limitations", listing))
     assert review(context=8192).status == "complete"
-    assert max(len(call.prompt) / 4 + call.body["max_tokens"] for call in standin.calls) <= 8192
+    assert max(estimate_tokens(call.prompt) + call.body["max_tokens"] for call in standin.calls) <= 8192

@@ -1,7 +1,6 @@
 """Finds the sentences that bear on a concern, by where the model looks while it reads the concern.
 
-A reviewer seldom uses the paper's own words, so lexical search misses most answers; and a small model that is
-asked to name the sentence mostly names a wrong one. Its attention does better than either.
+A reviewer seldom uses the paper's own words, so lexical search misses most answers.
 """
 
 import math
@@ -18,8 +17,8 @@ _LONGEST_TEXT = 800  # characters of one sentence or concern
 _UNSEARCHED = ("reference", "front", "equation")
 
 
-async def attended(job: Job, comment: str) -> list[tuple[Sentence, float]]:
-    """Every sentence of the paper with the attention that it draws, the most first."""
+async def attended(job: Job, comment: str) -> list[Sentence]:
+    """The paper's sentences, first those that draw most attention."""
     sentences, parts = parts_of(job.paper, min(_PART, job.judge.facts.context))
 
     async def drawn(query: str) -> list[float]:
@@ -27,8 +26,8 @@ async def attended(job: Job, comment: str) -> list[tuple[Sentence, float]]:
         return [share for part in found for share in part]
 
     shares, usual = await together([drawn(comment), drawn(_EMPTY_COMMENT)])
-    scores = [share / math.sqrt(base + 1e-9) for share, base in zip(shares, usual, strict=True)]
-    return sorted(zip(sentences, scores, strict=True), key=lambda pair: -pair[1])
+    scores = [share - base for share, base in zip(shares, usual, strict=True)]
+    return [sentence for sentence, _ in sorted(zip(sentences, scores, strict=True), key=lambda pair: -pair[1])]
 
 
 def parts_of(paper: Paper, most: int) -> tuple[list[Sentence], list[list[str]]]:

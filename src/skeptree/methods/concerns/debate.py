@@ -2,13 +2,15 @@
 
 from collections.abc import Sequence
 
+from skeptree.llm import estimate_tokens
 from skeptree.methods.concerns.advocate import defend
-from skeptree.methods.concerns.case import Case, Plea
+from skeptree.methods.concerns.case import Case, Plea, cited_by_anyone, transcript
 from skeptree.methods.concerns.moderator import moderate
 from skeptree.methods.concerns.rejoinder import rejoin
 from skeptree.methods.concerns.unverified import GIVEN, mark_unverified, put_as_question
 from skeptree.methods.concerns.weighing import weigh
 from skeptree.methods.job import Job
+from skeptree.methods.showing import excerpts
 from skeptree.methods.tasks import together
 from skeptree.result import Dismissed, Finding, Turn
 from skeptree.runs.events import NodeState
@@ -62,8 +64,10 @@ async def _hear(job: Job, concerns: Sequence[Finding], parent: str, leads: int) 
     elif _open(cases):
         await defend(job, _open(cases), step)
         if not given:  # nobody is here to speak for a concern that came from elsewhere
-            await rejoin(job, [case for case in cases if case.contested], step)
-        await moderate(job, [case for case in _open(cases) if case.pleas], step, given=given, leads=leads)
+            contested = [case for case in cases if case.contested]
+            await together(rejoin(job, group, step) for group in _fitting(job, contested))
+        heard = _fitting(job, [case for case in _open(cases) if case.pleas])
+        await together(moderate(job, group, step, given=given, leads=leads) for group in heard)
 
     for case in _open(cases):
         _record_search(job, case)
@@ -75,6 +79,17 @@ async def _hear(job: Job, concerns: Sequence[Finding], parent: str, leads: int) 
 
 def _open(cases: Sequence[Case]) -> list[Case]:
     return [case for case in cases if not isinstance(case.concern, Dismissed)]
+
+
+def _fitting(job: Job, cases: list[Case]) -> list[list[Case]]:
+    """Halves a batch until what both sides cite leaves room for the task and the reply."""
+    record = excerpts(job.paper, cited_by_anyone(job, cases)) + "".join(
+        transcript(job, case) for case in cases
+    )
+    if len(cases) < 2 or 2 * estimate_tokens(record) < min(job.judge.facts.context, job.raiser.facts.context):
+        return [cases]
+    middle = len(cases) // 2
+    return _fitting(job, cases[:middle]) + _fitting(job, cases[middle:])
 
 
 def _unless_unanchored(concern: Finding) -> Finding:

@@ -76,7 +76,7 @@ PROBES = (
     Probe(
         "methodology",
         (_BASELINE_SETTINGS, _OWN_SETTINGS),
-        "Where do the baselines' settings come from, and did the authors' own method get more tuning than that?",
+        "Was the authors' own method tuned while the baselines kept default or published settings?",
         fault="The method was tuned more than its baselines",
         sound="The method and its baselines were tuned alike",
     ),
