@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from skeptree.cli.outcome import PAPER_HELP
+from skeptree.cli.options import PaperName
 
 if TYPE_CHECKING:
     from skeptree.result import Finding
@@ -17,7 +17,7 @@ _QUOTE_CHARS = 300
 
 
 def command(
-    paper: Annotated[str, typer.Argument(help=PAPER_HELP)],
+    paper: PaperName,
     supplements: Annotated[
         list[str] | None, typer.Argument(help="Further files, read as appendices.")
     ] = None,

@@ -7,6 +7,13 @@ from typing import Annotated, Any
 
 import typer
 
+PaperName = Annotated[
+    str,
+    typer.Argument(help="PDF, LaTeX (file, folder or archive), Word, JATS, HTML, Markdown, or an arXiv id."),
+]
+Supplements = Annotated[list[str] | None, typer.Argument(help="Further files, read as appendices.")]
+DryRun = Annotated[bool, typer.Option("--dry-run", help="Estimate calls, tokens and cost, and stop.")]
+
 # Setting: its type, the name of its value in the help, and the help.
 _OPTIONS: dict[str, tuple[type, str, str]] = {
     "model": (str, "NAME", "PROVIDER:MODEL, local, local:HUB_ID or local:FOLDER. [default: local]"),

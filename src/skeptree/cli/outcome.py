@@ -19,7 +19,6 @@ if TYPE_CHECKING:
     from skeptree.settings import Options
 
 T = TypeVar("T")
-PAPER_HELP = "PDF, LaTeX (file, folder or archive), Word, JATS, HTML, Markdown, or an arXiv id."
 _LEADING = 5
 
 

@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from skeptree.cli.options import PaperName, Supplements
+
 if TYPE_CHECKING:
     from skeptree.paper import Paper, Passage
 
@@ -14,15 +16,8 @@ _HIDDEN_SHOWN = 10
 
 
 def command(
-    paper: Annotated[
-        str,
-        typer.Argument(
-            help="PDF, LaTeX (file, folder or archive), Word, JATS, HTML, Markdown, or an arXiv id."
-        ),
-    ],
-    supplements: Annotated[
-        list[str] | None, typer.Argument(help="Further files, read as appendices.")
-    ] = None,
+    paper: PaperName,
+    supplements: Supplements = None,
     as_json: Annotated[
         bool, typer.Option("--json", help="Print the paper as JSON, with boxes and cells.")
     ] = False,

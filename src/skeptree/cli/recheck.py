@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from skeptree.cli.options import model_options
-from skeptree.cli.outcome import PAPER_HELP, confirmed, report
+from skeptree.cli.outcome import confirmed, report
 
 if TYPE_CHECKING:
     from skeptree.result import Finding, Review
@@ -17,7 +17,9 @@ if TYPE_CHECKING:
 @model_options
 def command(
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="The folder of the earlier review.")],
-    paper: Annotated[str, typer.Argument(metavar="NEW_PAPER", help=f"The revised draft: {PAPER_HELP}")],
+    paper: Annotated[
+        str, typer.Argument(metavar="NEW_PAPER", help="The revised draft, in any format that review takes.")
+    ],
     supplements: Annotated[
         list[str] | None, typer.Argument(help="Its supplements. [default: the earlier ones, unchanged]")
     ] = None,

@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from skeptree.cli.options import model_options
-from skeptree.cli.outcome import PAPER_HELP, confirmed, report, report_estimate
+from skeptree.cli.options import DryRun, PaperName, Supplements, model_options
+from skeptree.cli.outcome import confirmed, report, report_estimate
 
 if TYPE_CHECKING:
     from skeptree.settings import Options
@@ -14,17 +14,13 @@ if TYPE_CHECKING:
 
 @model_options
 def command(
-    paper: Annotated[str, typer.Argument(help=PAPER_HELP)],
-    supplements: Annotated[
-        list[str] | None, typer.Argument(help="Further files, read as appendices.")
-    ] = None,
+    paper: PaperName,
+    supplements: Supplements = None,
     output: Annotated[
         Path | None,
         typer.Option("-o", "--output", metavar="DIR", help="The run's folder. [default: <stem>.review]"),
     ] = None,
-    dry_run: Annotated[
-        bool, typer.Option("--dry-run", help="Estimate calls, tokens and cost, and stop.")
-    ] = False,
+    dry_run: DryRun = False,
     *,
     options: "Options",
 ) -> None:
