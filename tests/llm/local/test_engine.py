@@ -9,7 +9,7 @@ import transformers
 
 from skeptree.errors import ModelError
 from skeptree.llm.local import attention
-from skeptree.llm.local.branches import Branch
+from skeptree.llm.local.branches import Branch, Watching
 from skeptree.llm.local.engine import Engine
 from skeptree.llm.local.int8 import Int8Linear, quantise
 from skeptree.llm.local.runners import PackedRunner, SeparateRunner, runner_for
@@ -121,6 +121,38 @@ def test_the_attention_used_on_gpus_gives_the_same(monkeypatch):
     monkeypatch.setattr(torch.Tensor, "is_cpu", False)
     monkeypatch.setattr(attention, "_fused", None)
     assert_as_alone(build("llama"))
+
+
+class Digits:
+    """A vocabulary in which each character is a token."""
+
+    def encode(self, text):
+        return tuple(ord(character) % 96 for character in text)
+
+    def chat(self, *_):
+        return [INSTRUCTIONS]
+
+
+@pytest.mark.parametrize("kind", ["llama", "mistral"])
+def test_watched_attention_is_the_models_own_and_stops_at_the_middle_layers(kind):
+    model = build(kind, num_hidden_layers=6, **({"sliding_window": 70} if kind == "mistral" else {}))
+    watching, writing = Watching(Digits(), ["first one", "second", "the third"], "query"), mixed_branches()[0]
+    expected = writing.expected(model)
+    with torch.no_grad():
+        maps = model(
+            torch.tensor([sum(watching.shared, ()) + watching.opening]), output_attentions=True
+        ).attentions
+    from_query = torch.cat(maps[2:5], dim=1)[0, :, -len(watching.opening) :].mean(1)
+    shares = [part.sum(-1) for part in from_query[:, 5:29].split([9, 6, 9], dim=-1)]
+    last_layer = []
+    model.model.layers[5].register_forward_hook(lambda *_: last_layer.append(1))
+    runner = runner_for(model)
+    runner.reads = 40
+    run(runner, [watching])
+    assert not last_layer
+    torch.testing.assert_close(watching.attention, torch.stack(shares, dim=1), atol=1e-4, rtol=1e-3)
+    run(runner, [Watching(Digits(), ["first one"], "query"), writing])
+    torch.testing.assert_close(torch.stack(writing.seen), expected, atol=2e-3, rtol=2e-3)
 
 
 class Counting(PackedRunner):

@@ -27,7 +27,9 @@ async def attended(job: Job, comment: str) -> list[Sentence]:
 
     shares, usual = await together([drawn(comment), drawn(_EMPTY_COMMENT)])
     scores = [share - base for share, base in zip(shares, usual, strict=True)]
-    return [sentence for sentence, _ in sorted(zip(sentences, scores, strict=True), key=lambda pair: -pair[1])]
+    return [
+        sentence for sentence, _ in sorted(zip(sentences, scores, strict=True), key=lambda pair: -pair[1])
+    ]
 
 
 def parts_of(paper: Paper, most: int) -> tuple[list[Sentence], list[list[str]]]:

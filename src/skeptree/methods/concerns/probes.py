@@ -11,7 +11,7 @@ class Search:
     """Has the model point at a sentence or two."""
 
     question: str
-    # It always points somewhere, so where a paper may have nothing to say, only such sentences are offered.
+    # It points somewhere even if the paper says nothing of the kind, so only sentences worded so are offered.
     wording: str = ""
 
 
@@ -23,19 +23,39 @@ class Probe:
     fault: str  # the answer that raises a concern, and its title
     sound: str  # the answer that does not
     severity: Severity = "major"
+    needs: str = ""  # wording without which the sentences found cannot show the fault
 
 
-_OWN_SETTINGS = Search("How were the settings or hyperparameters of the method chosen?")
+_OWN_SETTINGS = Search(
+    "How were the settings or hyperparameters of the method chosen?",
+    r"(?<!fine.)\btun(?:e|ing)|\bsearched|(?:grid|random) search|hyper-?param|early stopp"
+    r"|(?:chose|select|pick|kept).*(?:best|highest|lowest)",
+)
 _BASELINE_SETTINGS = Search(
-    "How were the settings of the baselines or controls chosen?", r"baseline|control|competi"
+    "How were the settings of the baselines or controls chosen?",
+    r"^(?=.*(?:baseline|competi|other methods))(?=.*(?:default|published|original|settings|hyper-?param|\btun))",
+)
+_COMPARED = Search(
+    "Which baselines, controls or earlier methods is it compared with?",
+    r"baseline|control (?:group|condition)|placebo|compar|outperform",
 )
 _COST = Search(
     "What does the paper claim about its cost, speed or efficiency?",
-    r"\bcosts?\b|cheap|faster|speed|efficien|overhead|real.time|scalab",
+    r"\bcosts? (?:no|less|little)|\b(?:no|little|negligible|lower) (?:\w+ ){0,2}(?:cost|overhead)|cheaper|faster"
+    r"|speed-?up|more efficient",
+)
+_EXPLANATION = Search(
+    "What do the authors say that their results confirm or explain?",
+    r"(?:confirm|prove|demonstrate|indicate)s? that|explains (?:why|the)|we attribute",
+)
+_ASSUMPTION = Search(
+    "Which assumption does the method, model or proof rely on?",
+    r"\b(?:we|our \w+) (?:\w+ )?(?:assume|suppose)|^(?:assume|suppose)|under the assumption",
 )
 _RUNS = Search(
     "How many runs, samples or participants are the results based on?",
-    r"\b(?:once|runs?|seeds?|trials|repeated|replicates|participants|patients|sample size|sample of)\b",
+    r"\b(?:train|run|ran|measur|evaluat)\w* [\w ]*once\b|\b(?:single run|runs|seeds?|trials|replicates|sample size)\b"
+    r"|\d (?:participants|patients|subjects)",
 )
 _STATISTICS = Search(
     "Which difference is called significant, and which tests or error bars are given?",
@@ -72,6 +92,7 @@ PROBES = (
         "On which data were the settings chosen? Choosing them on the test data inflates the result.",
         fault="Settings were chosen on the test data",
         sound="Settings were chosen on other data, or fixed beforehand",
+        needs=r"\btest|evaluation (?:set|data)",
     ),
     Probe(
         "methodology",
@@ -84,7 +105,7 @@ PROBES = (
         "methodology",
         (
             Search("What is the main result?"),
-            Search("Which baselines, controls or earlier methods is it compared with?"),
+            _COMPARED,
         ),
         "Is the main result compared with a baseline, a control or earlier work?",
         fault="The main result is not compared with anything",
@@ -99,7 +120,7 @@ PROBES = (
     ),
     Probe(
         "theoretical",
-        (Search("What do the authors say that their results confirm or explain?"),),
+        (_EXPLANATION,),
         "Is the explanation only inferred, or was it measured directly?",
         fault="An explanation is inferred but not tested",
         sound="The explanation was measured or proved",
@@ -107,7 +128,7 @@ PROBES = (
     ),
     Probe(
         "theoretical",
-        (Search("Which assumption does the method, model or proof rely on?", r"assum|suppose"),),
+        (_ASSUMPTION,),
         "Is a strong assumption stated, and is it checked?",
         fault="A strong assumption is not checked",
         sound="The assumption is mild or was checked",

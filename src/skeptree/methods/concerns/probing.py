@@ -89,7 +89,8 @@ async def _follow(job: Job, probe: Probe) -> list[Raised] | None:
     with job.attempt(f"{probe.lens} skeptic"):
         found = await together(_find(job, search, window) for search in probe.find for window in job.windows)
         sentences = job.sentences(id for ids in found for id in ids)
-        return await _examine(job, probe, sentences) if sentences else []
+        telling = any(re.search(probe.needs, sentence.text, re.I) for sentence in sentences)
+        return await _examine(job, probe, sentences) if telling else []
     return None
 
 

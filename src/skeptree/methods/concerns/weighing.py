@@ -1,19 +1,20 @@
 """The defence and ruling for a small model.
 
-Shown a concern, it sides with the reviewer. So the concern becomes a neutral question, and the model only says
-whether the closest sentences answer that.
+Shown a concern, it sides with the reviewer; shown a question, it finds an answer in anything. So the concern
+becomes a neutral question, and what counts is how likely the model finds it that one sentence answers that.
 """
 
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from math import inf
 from typing import Literal
-
-from pydantic import Field
 
 from skeptree.llm import Reply, Request
 from skeptree.methods.concerns.attending import attended
+from skeptree.methods.concerns.unverified import GIVEN
 from skeptree.methods.job import Job
+from skeptree.methods.tasks import together
 from skeptree.paper import Sentence
 from skeptree.result import Finding
 
@@ -31,10 +32,31 @@ Comment: Nothing is done about sensor drift, which limits use outdoors.
 Question: What do the authors say about sensor drift?"""
 
 ANSWERING = """\
-You check whether some sentences of a paper answer a question. Use only those sentences, and guess nothing. \
-A sentence that says that the thing was not done, or could not be done, answers the question. Sentences that \
-are merely on the same topic do not."""
+Does the sentence give the exact information that the question asks for?
+Question: How long were the samples heated?
+Sentence: The samples were heated in a furnace and then weighed.
+Gives it: no
+Question: Why were rural schools left out?
+Sentence: We dropped the rural schools because their records were incomplete.
+Gives it: yes
+Question: How does the solver compare with multigrid?
+Sentence: Our solver is faster than conjugate gradients on every mesh.
+Gives it: no
+Question: What is done about sensor drift?
+Sentence: We do not correct for drift, which remains a limitation.
+Gives it: yes
+Question: How many mice were in each group?
+Sentence: Each arm had twelve animals.
+Gives it: yes
+Question: What is the memory use of the index?
+Sentence: The index is efficient and easy to build.
+Gives it: no"""
+_CASE = "Question: {question}\nSentence: {sentence}"
 
+# Log odds of "yes". The first is fitted to labelled concerns. The second is the model's plain yes: to dismiss
+# a finding wrongly hides a flaw, while a user who brought a concern reads the passage and judges it.
+_ENOUGH_FOR_GIVEN = -2.1
+_ENOUGH_FOR_OWN = 0.0
 _WEIGHED = 4  # sentences
 _WEIGHED_LEXICALLY = 8
 _LONGEST_SENTENCE = 450  # characters
@@ -66,24 +88,20 @@ class Asked(Reply):
 
 class Answered(Reply):
     step = "answered"
-    answer: str = Field(description="from the sentences, in a few words")
-    evidence: str = Field(description="id")
-    answered: Literal["fully", "partly", "not at all"]
+    gives_it: Literal["no", "yes"]
 
 
 async def weigh(job: Job, concern: Finding) -> Weighed:
     closest = await _closest(job, concern)
     # What a concern criticises is close to it, and is no answer. Only an admission settles such a concern.
     misses = bool(concern.absence or _MISSES.search(concern.claim))
-    if not any(misses or _admits(job, sentence) for sentence in closest):
+    candidates = [sentence for sentence in closest if misses or _admits(job, sentence)]
+    if not candidates:
         return Weighed("stands", closest)
-    reply = await _answer(job, await _as_question(job, concern), closest)
-    cited = [sentence for sentence in job.sentences([reply.evidence]) if sentence in closest]
-    if reply.answered == "fully" and cited:
-        if _admits(job, cited[0]):
-            return Weighed("stated", cited)
-        if misses:
-            return Weighed("answered", cited)
+    odds = await _odds(job, await _as_question(job, concern), candidates)
+    best = candidates[odds.index(max(odds))]
+    if max(odds) > (_ENOUGH_FOR_GIVEN if concern.source == GIVEN else _ENOUGH_FOR_OWN):
+        return Weighed("stated" if _admits(job, best) else "answered", [best])
     return Weighed("stands", closest)
 
 
@@ -106,15 +124,14 @@ async def _as_question(job: Job, concern: Finding) -> str:
     return (await job.judge.ask(Request(Asked, task, instructions=ASKING, max_tokens=120))).question
 
 
-async def _answer(job: Job, question: str, sentences: Sequence[Sentence]) -> Answered:
-    in_order = sorted(sentences, key=lambda sentence: int(sentence.id[1:]))
-    listed = "\n".join(f"[{sentence.id}] {sentence.text[:_LONGEST_SENTENCE]}" for sentence in in_order)
-    request = Request(
-        Answered,
-        f"{listed}\n\nQuestion: {question}",
-        instructions=ANSWERING,
-        choices={"evidence": [sentence.id for sentence in in_order]},
-        brief=True,
-        max_tokens=300,
-    )
-    return await job.judge.ask(request)
+async def _odds(job: Job, question: str, sentences: Sequence[Sentence]) -> list[float]:
+    """For each sentence, the log odds that it answers the question."""
+    cases = [_CASE.format(question=question, sentence=s.text[:_LONGEST_SENTENCE]) for s in sentences]
+    if job.judge.facts.likelihoods:
+        texts = [f"{ANSWERING}\n\n{case}\nGives it:" for case in cases]
+        losses = await job.judge.losses([(text, word) for text in texts for word in (" yes", " no")])
+        return [no - yes for yes, no in zip(losses[::2], losses[1::2], strict=True)]
+    requests = (Request(Answered, case, instructions=ANSWERING, max_tokens=60) for case in cases)
+    return [
+        inf if reply.gives_it == "yes" else -inf for reply in await together(map(job.judge.ask, requests))
+    ]
