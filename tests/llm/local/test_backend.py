@@ -6,11 +6,13 @@ import time
 from dataclasses import replace
 from datetime import datetime
 
+import httpx2
 import huggingface_hub
 import numpy as np
 import pytest
 import torch
 import transformers
+from huggingface_hub import errors
 
 from skeptree.errors import InputError, ModelError, StepFailed
 from skeptree.llm.backend import Prompt
@@ -181,6 +183,26 @@ def test_the_size_of_a_download_is_said_before_it_starts(monkeypatch):
     with pytest.raises(ModelError, match=r"started after .*6\.2 GB"):
         together(backend, [prompt("Hello.")])
     asyncio.run(backend.close())
+
+
+@pytest.mark.parametrize("status", [404, 503])
+def test_a_mirror_may_lack_an_optional_file_but_an_outage_is_an_error(monkeypatch, tmp_path, status):
+    source, fetched = Source(f"local:{TINY}"), []
+    source.folder = tmp_path
+
+    def fetch(name):
+        if name in ("model.safetensors.index.json", "chat_template.jinja"):
+            response = httpx2.Response(status, request=httpx2.Request("HEAD", "http://localhost"))
+            raise errors.LocalEntryNotFoundError(name) from errors.HfHubHTTPError("", response=response)
+        fetched.append(name)
+
+    monkeypatch.setattr(source, "_fetch", fetch)
+    if status == 404:
+        source.download()
+        assert fetched[-1] == "model.safetensors"
+    else:
+        with pytest.raises(ModelError, match="could not be downloaded"):
+            source.download()
 
 
 def test_nothing_is_reported_to_the_hub(backend):

@@ -18,6 +18,7 @@ from torch import Tensor, nn
 
 _BLOCK = 64  # channels rotated together
 _ZERO = 128  # activations are unsigned: oneDNN has no fast kernel for signed ones on most processors
+_LARGEST_ACTIVATION = 126  # leaves room for bfloat16's rounding
 _ROWS_AT_ONCE = 128  # of a weight matrix; this much stays in the processor's cache
 
 
@@ -30,9 +31,7 @@ class _Activations:
     def __call__(self, x: Tensor) -> tuple[Tensor, Tensor]:
         if self._last is None or self._last[0] is not x:
             turned = _rotated(x.reshape(-1, x.shape[-1]))
-            scale = (
-                turned.abs().amax(-1, keepdim=True).clamp_min_(1e-12) / 126
-            )  # room for bfloat16's rounding
+            scale = turned.abs().amax(-1, keepdim=True).clamp_min_(1e-12) / _LARGEST_ACTIVATION
             self._last = x, turned.div_(scale).add_(_ZERO).round_().to(torch.uint8), scale
         return self._last[1:]
 

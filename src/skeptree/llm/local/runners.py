@@ -29,7 +29,7 @@ class Runner(ABC):
 
     @abstractmethod
     def step(self, feeds: Sequence[Feed]) -> list[Tensor]:
-        """For each feed, the logits that it asks for. A segment comes after those that it follows."""
+        """For each feed, the logits or attention that it asks for. A segment comes after those that it follows."""
 
 
 class PackedRunner(Runner):
@@ -69,6 +69,7 @@ class SeparateRunner(Runner):
 
     branches = 1
     reads = 256
+    _cache_name = ""  # differs between architectures and versions of transformers
 
     def step(self, feeds: Sequence[Feed]) -> list[Tensor]:
         return [self._one(feed) for feed in feeds]
@@ -82,7 +83,7 @@ class SeparateRunner(Runner):
         output = self._model(
             input_ids=torch.tensor([feed.tokens], device=self._model.device), use_cache=True, **cache
         )
-        self._cache_name: str = next(name for name in output if "cache" in name or name == "past_key_values")
+        self._cache_name = next(name for name in output if "cache" in name or name == "past_key_values")
         segment.memory[0] = output[self._cache_name]
         logits: Tensor = output.logits[0, feed.count - feed.logits :]
         return logits.float().cpu()

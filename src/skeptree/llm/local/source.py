@@ -104,6 +104,12 @@ class Source:
             return self._fetch(name)
         except errors.RemoteEntryNotFoundError:
             return None
+        except errors.LocalEntryNotFoundError as problem:
+            # A mirror's 404 lacks the header by which the hub's client tells a missing file from an outage.
+            cause = problem.__cause__
+            if isinstance(cause, errors.HfHubHTTPError) and cause.response.status_code == 404:
+                return None
+            raise
 
     @contextmanager
     def _explained(self) -> Iterator[None]:
