@@ -121,3 +121,18 @@ def test_likelihoods_dismiss_a_given_concern_sooner_than_one_of_our_own(draft):
         for source in ("given", "questions")
     )
     assert (given.outcome, given.passages, own.outcome) == ("answered", [seeds], "stands")
+
+
+@pytest.mark.parametrize(("severity", "outcome"), [("minor", "answered"), ("major", "stands")])
+def test_a_small_models_word_does_not_answer_a_major_finding(draft, severity, outcome):
+    async def ask(request):
+        return SimpleNamespace(question="How many seeds were used?", gives_it="yes")
+
+    job = SimpleNamespace(
+        judge=SimpleNamespace(ask=ask, facts=SimpleNamespace(attention=False, likelihoods=False)),
+        stated=[],
+        sentences_behind=lambda evidence: [],
+        closest=lambda query, count: [read_paper(draft).sentences["s1"]],
+    )
+    concern = Finding(id="f", claim="No seeds are given.", source="questions", severity=severity)
+    assert asyncio.run(weigh(job, concern)).outcome == outcome

@@ -76,7 +76,7 @@ class Host:
 def load_weights(
     source: Source, hardware: Hardware, context: int, check: Callable[[], None] = lambda: None
 ) -> Any:
-    transformers.logging.disable_progress_bar()
+    transformers.logging.disable_progress_bar()  # type: ignore[no-untyped-call]
     model = transformers.AutoModelForCausalLM.from_pretrained(
         source.folder,
         config=_with_steady_positions(source.config, context),

@@ -44,7 +44,9 @@ class Source:
         try:
             self.config = transformers.AutoConfig.from_pretrained(self.folder, trust_remote_code=False)
             with torch.device("meta"):
-                outline = transformers.AutoModelForCausalLM.from_config(self.config, trust_remote_code=False)
+                outline = transformers.AutoModelForCausalLM.from_config(  # type: ignore[no-untyped-call]
+                    self.config, trust_remote_code=False
+                )
         except (OSError, ValueError) as problem:
             raise ModelError(
                 f"{self.name} is not a language model that transformers {transformers.__version__} can run by "

@@ -35,14 +35,10 @@ _BASELINE_SETTINGS = Search(
     "How were the settings of the baselines or controls chosen?",
     r"^(?=.*(?:baseline|competi|other methods))(?=.*(?:default|published|original|settings|hyper-?param|\btun))",
 )
-_COMPARED = Search(
-    "Which baselines, controls or earlier methods is it compared with?",
-    r"baseline|control (?:group|condition)|placebo|compar|outperform",
-)
 _COST = Search(
     "What does the paper claim about its cost, speed or efficiency?",
-    r"\bcosts? (?:no|less|little)|\b(?:no|little|negligible|lower) (?:\w+ ){0,2}(?:cost|overhead)|cheaper|faster"
-    r"|speed-?up|more efficient",
+    r"\bcosts? (?:no|less|little)|\b(?:no|little|negligible|lower) (?:\w+ ){0,2}(?:cost|overhead)|cheaper"
+    r"|(?:times|×|\bis|\bare|runs?) (?:\w+ )?faster|speed-?up|more efficient",
 )
 _EXPLANATION = Search(
     "What do the authors say that their results confirm or explain?",
@@ -100,16 +96,6 @@ PROBES = (
         "Was the authors' own method tuned while the baselines kept default or published settings?",
         fault="The method was tuned more than its baselines",
         sound="The method and its baselines were tuned alike",
-    ),
-    Probe(
-        "methodology",
-        (
-            Search("What is the main result?"),
-            _COMPARED,
-        ),
-        "Is the main result compared with a baseline, a control or earlier work?",
-        fault="The main result is not compared with anything",
-        sound="The main result is compared with others",
     ),
     Probe(
         "methodology",

@@ -31,6 +31,7 @@ _SILENT = "The excerpts are not about this"
 _MOST_UNPROMPTED = 2
 _FOUND = 2  # sentences for one question
 _DECIMAL = re.compile(r"\d+\.\d+")
+_SHORTEST = 20  # characters; less is a heading run into its paragraph
 _LONGEST_EXCERPT = 600  # characters
 
 
@@ -100,6 +101,7 @@ def _offered(job: Job, window: Window, wording: str = "") -> list[str]:
         s.id
         for s in window.sentences
         if s.id not in stated
+        and len(s.text) >= _SHORTEST
         and s.passage.kind not in ("front", "reference")
         and re.search(wording, s.text, re.I)
     ]

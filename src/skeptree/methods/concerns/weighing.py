@@ -95,7 +95,9 @@ async def weigh(job: Job, concern: Finding) -> Weighed:
     closest = await _closest(job, concern)
     # What a concern criticises is close to it, and is no answer. Only an admission settles such a concern.
     misses = bool(concern.absence or _MISSES.search(concern.claim))
-    candidates = [sentence for sentence in closest if misses or _admits(job, sentence)]
+    # A major finding stays, as a question with its closest passages: the model's yes is too often wrong.
+    answerable = misses and (concern.source == GIVEN or concern.severity == "minor")
+    candidates = [sentence for sentence in closest if answerable or _admits(job, sentence)]
     if not candidates:
         return Weighed("stands", closest)
     odds = await _odds(job, await _as_question(job, concern), candidates)
