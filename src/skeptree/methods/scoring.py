@@ -10,11 +10,11 @@ _UNVERIFIED_SHARE = 0.4
 _HALVING_BURDEN = 3.0  # three major findings put a paper in the middle of a scale
 
 
-def scores_from_findings(venue: VenuePack, findings: Sequence[Finding], *, small: bool) -> list[Score]:
+def scores_from_findings(venue: VenuePack, findings: Sequence[Finding]) -> list[Score]:
     """Findings say nothing of originality or presentation, so those scales are left out."""
     burden = sum(_WEIGHT[f.severity] * (1 if f.form == "claim" else _UNVERIFIED_SHARE) for f in findings)
     merit = 0.5 ** (burden / _HALVING_BURDEN)
-    heights = {"overall": merit, "soundness": merit, "confidence": 0.0 if small else 0.4}
+    heights = {"overall": merit, "soundness": merit, "confidence": 0.4}
     return [
         score_at(scale, scale.points[round(heights[scale.role] * (len(scale.points) - 1))].value)
         for scale in venue.scales

@@ -54,7 +54,7 @@ class Written(Reply):
 async def write_review(job: Job, *, after_gaps: bool = False) -> None:
     """`after_gaps`: the findings come from an earlier run that was partial."""
     parts = _assembled(job)
-    scores = scores_from_findings(job.venue, job.findings, small=job.judge.facts.small)
+    scores = scores_from_findings(job.venue, job.findings)
     if job.plan.write:
         job.show("writing", None, "Written review", "working")
         state: NodeState = "failed"
@@ -66,6 +66,9 @@ async def write_review(job: Job, *, after_gaps: bool = False) -> None:
     incomplete = bool(job.gaps or job.paper.gaps or after_gaps)
     if incomplete:
         job.skip("scores", "Some steps failed, so the findings are not a basis for a score.")
+    elif job.plan.small and not job.plan.write:
+        job.skip("scores", "A model this small misses most faults, so finding few says nothing of the paper.")
+        scores = []
     sections = [FormSection(title=field.title, text=_joined(field, parts)) for field in job.venue.sections]
     job.written = WrittenReview(
         venue=job.venue.title,
