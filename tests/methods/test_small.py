@@ -136,3 +136,14 @@ def test_a_small_models_word_does_not_answer_a_major_finding(draft, severity, ou
     )
     concern = Finding(id="f", claim="No seeds are given.", source="questions", severity=severity)
     assert asyncio.run(weigh(job, concern)).outcome == outcome
+
+
+def test_a_probes_finding_is_not_merged_into_one_that_is_only_worded_alike(standin, review):
+    fault_only(standin, ON_TEST_DATA, "test set")
+    answer_with(standin, "no such sentence")
+    weakness = "The threshold was tuned on one small set, which narrows it."
+    standin.overrides["weaknesses"] = lambda call: {
+        "weaknesses": [{"weakness": weakness, "evidence": pointing(call, "test set")}]
+    }
+    (finding,) = [finding for finding in review().findings if finding.title == ON_TEST_DATA]
+    assert finding.merged == []

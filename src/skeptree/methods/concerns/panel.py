@@ -232,7 +232,7 @@ async def _rank(job: Job, survivors: Sequence[Finding]) -> list[Finding]:
 
 def _alike(one: Finding, other: Finding) -> bool:
     shared = any(quote in one.evidence for quote in other.evidence)
-    if one.title and other.title:  # each probe has its own, and two probes can share sentences and words
+    if one.title or other.title:  # a probe, whose stock phrases and sentences unlike concerns share
         return shared and one.title == other.title
     likeness = fuzz.token_set_ratio(one.claim, other.claim, processor=utils.default_process)
     return likeness >= (_SAME_WORDS_ON_ONE_PASSAGE if shared else _SAME_WORDS)
