@@ -110,6 +110,7 @@ async def session(
 ) -> AsyncIterator[Session]:
     """Holds the folder and the models. Whatever is unusable is refused before the first call."""
     validate(settings)
+    describe(settings).require_setup()  # before the folder is made
     _confirm(paper, settings, emit)
     folder = RunFolder(output)
     work = ":".join([command, *(document.sha256 for document in paper.documents)])
