@@ -133,8 +133,8 @@ async def session(
 def validate(settings: Settings) -> None:
     require_method(settings.method)
     describe(settings)
-    load_venue(settings.venue or load_field(settings.field or "general").venue)
-    load_field(settings.field or "general")
+    field_pack = load_field(settings.field or "general")
+    load_venue(settings.venue or field_pack.venue)
 
 
 async def paper_from(paper: str | Path | Paper, supplements: tuple[str | Path, ...]) -> Paper:
