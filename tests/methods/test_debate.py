@@ -37,7 +37,7 @@ def test_the_moderator_cannot_dismiss_on_a_sentence_that_it_was_not_shown(review
     raise_only(standin, SEEDS)
     each(standin, "defences", stance="conceded", evidence=[])
     each(standin, "rulings", verdict="answered", evidence=["s1"])
-    assert not review().dismissed
+    assert not review(effort="deep").dismissed
 
 
 def test_a_concern_that_points_nowhere_is_asked_for_again_then_dismissed(review, standin):

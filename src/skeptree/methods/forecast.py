@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from math import ceil
 
 from skeptree.llm import estimate_tokens
+from skeptree.methods.concerns.exhibits import CACHED_PRICE
 from skeptree.methods.plan import METHODS, Plan
 from skeptree.methods.questions.chunks import CHUNK_TOKENS, CHUNKS_A_LEAF
 from skeptree.methods.showing import windows_of
@@ -11,8 +12,9 @@ from skeptree.paper import Paper
 from skeptree.result import Usage
 
 _SURVIVAL = 2 / 3
+_JOINED = 0.2  # of a batch: pooled, the contradictions are debated with the close reading
 _FOLLOW_UP_RATE = 0.38  # as the TreeReview paper reports
-_INSTRUCTIONS, _SCHEMA, _TASK = 300, 1200, 550  # tokens, as are those below
+_INSTRUCTIONS, _SCHEMA, _TASK = 300, 1500, 550  # tokens, as are those below
 _CONCERN, _TURN, _EXCERPT, _ANSWER, _SYNTHESIS = 190, 110, 220, 260, 400
 # Calls that carry the paper, and other calls. A baseline that is not listed makes one of the first kind.
 _BASELINE_CALLS = {
@@ -28,6 +30,7 @@ _BASELINE_CALLS = {
 class _Tally:
     plan: Plan
     windows: int
+    prefix: float  # tokens that a call with the paper opens with
     with_paper: float = 0
     without: float = 0
     read: float = 0
@@ -40,26 +43,32 @@ class _Tally:
         self.read += read + calls * (_TASK + _INSTRUCTIONS * (not paper))
         self.written += written
 
-    def raised(self, calls: float, concerns: float, read: float = 0) -> float:
+    def raised(self, calls: float, concerns: float, read: float = 0, *, debates: float = 1) -> float:
+        """How many of the concerns survive. `debates`: how many batches they make if pooled."""
         self.add(calls, read, concerns * _CONCERN, paper=True)
-        return self.debated(calls, concerns) if self.plan.debate else concerns
+        return self.debated(calls, concerns, debates) if self.plan.debate else concerns
 
-    def debated(self, sources: float, concerns: float) -> float:
-        calls = concerns if self.plan.batch == 1 else max(sources / self.windows, concerns / self.plan.batch)
-        self.add(
-            calls * self.windows, concerns * _TURN * self.windows, concerns * _TURN * self.windows, paper=True
-        )
-        for calls_made, heard in (
-            (calls * 2 / 3, concerns / 2),
-            (calls, concerns * 0.85),
+    def debated(self, sources: float, concerns: float, debates: float = 0) -> float:
+        plan, turns = self.plan, concerns * _TURN * self.windows
+        skeptics = concerns if plan.batch == 1 else max(sources / self.windows, concerns / plan.batch)
+        pooled = plan.pooled and bool(debates)
+        batches = max(debates, concerns / plan.batch) if pooled else skeptics
+        self.add(batches * self.windows, turns, turns, paper=True)
+        for calls, heard in (
+            (skeptics * 2 / 3, concerns / 2),
+            (batches, concerns * 0.85),
         ):  # rejoinder, ruling
-            self.add(calls_made, heard * (_EXCERPT + 2 * _TURN), heard * _TURN)
+            cited = heard * _EXCERPT
+            cheaper = CACHED_PRICE * self.prefix * calls < cited + _INSTRUCTIONS * calls
+            paper = pooled and self.windows == 1 and cheaper
+            self.add(calls, heard * 2 * _TURN + cited * (not paper), heard * _TURN, paper=paper)
         return concerns * _SURVIVAL
 
 
 def forecast(paper: Paper, plan: Plan, context: int, points: int | None = None) -> Usage:
     windows = windows_of(paper, context)
-    tally = _Tally(plan, len(windows))
+    prefix = sum(estimate_tokens(window.text) for window in windows) / len(windows) + _INSTRUCTIONS + _SCHEMA
+    tally = _Tally(plan, len(windows), prefix)
     if points is not None:
         tally.add(len(windows), 0, 400 * len(windows), paper=True)
         tally.debated(len(windows), points)
@@ -69,7 +78,6 @@ def forecast(paper: Paper, plan: Plan, context: int, points: int | None = None) 
         with_paper, without = _BASELINE_CALLS.get(plan.method, (1, 0))
         tally.add(with_paper * len(windows), 0, 1500 + 200 * with_paper, paper=True)
         tally.add(without, 1500 * without, 300 * without)
-    prefix = sum(estimate_tokens(window.text) for window in windows) / len(windows) + _INSTRUCTIONS + _SCHEMA
     return Usage(
         calls=ceil(tally.with_paper + tally.without),
         input_tokens=round(tally.with_paper * prefix + tally.read),
@@ -96,7 +104,7 @@ def _review(tally: _Tally) -> None:
             children = standing * plan.children
             survivors += tally.raised(children if plan.batch == 1 else standing, children)
     if plan.checks:
-        survivors += tally.raised(windows, 2 * windows)
+        survivors += tally.raised(windows, 2 * windows, debates=_JOINED)
     if plan.panel:
         tally.add(1, survivors * _CONCERN, survivors * 80, paper=True)
     if plan.write:
@@ -108,7 +116,8 @@ def _questions(tally: _Tally) -> None:
     extra = _FOLLOW_UP_RATE * bool(plan.follow_up_rounds)
     parents, groups = 1.0, 1.0
     for depth, width in enumerate(plan.widths):
-        tally.add(parents, parents * 500, parents * width * 35)
+        splits = 1 if plan.pooled else parents
+        tally.add(splits, splits * 500, parents * width * 35)
         follow_ups = parents * extra * bool(depth)
         if depth:
             syntheses = parents + follow_ups

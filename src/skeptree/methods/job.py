@@ -50,11 +50,12 @@ class Job:
     ) -> None:
         self.paper, self.settings, self.emit = paper, settings, emit
         self.raiser, self.judge = raiser, judge
-        self.plan = plan_for(settings, small=raiser.facts.small)
-        self.windows = windows_of(paper, min(raiser.facts.context, judge.facts.context))
-        self.instructions = instructions_for(settings)
         self.journal = journal or Journal()  # for answers that come from services, not models
-        self._family = family
+        self.plan = plan_for(settings, small=raiser.facts.small, journal_format=self.journal.format)
+        self.context = min(raiser.facts.context, judge.facts.context)
+        self.windows = windows_of(paper, self.context)
+        self.instructions = instructions_for(settings)
+        self.family = family
 
         # Set by the survey.
         self.field = load_field(settings.field or "general")
@@ -104,7 +105,7 @@ class Job:
             task=task,
             instructions=self.instructions,
             prefix=window.text if window else "",
-            family=self._family if window else (),
+            family=self.family if window else (),
             images=images,
             check=check,
             doubt=doubt,

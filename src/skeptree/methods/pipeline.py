@@ -7,15 +7,19 @@ survey ─┼ five skeptics ─┼→ concerns → debate → panel → findings
 """
 
 import asyncio
-from collections.abc import Awaitable
+from collections.abc import Awaitable, Sequence
+from typing import NamedTuple
 
 from skeptree.errors import InputError
 from skeptree.llm import Reply
 from skeptree.methods import checks, close_reading
 from skeptree.methods.baselines import BASELINES
+from skeptree.methods.checks import contradictions
 from skeptree.methods.concerns.advocate import Defences
-from skeptree.methods.concerns.debate import debated, undebated
+from skeptree.methods.concerns.debate import debate, undebated
+from skeptree.methods.concerns.moderator import Rulings
 from skeptree.methods.concerns.panel import Decisions, convene
+from skeptree.methods.concerns.rejoinder import Rejoinders
 from skeptree.methods.concerns.shapes import Concerns
 from skeptree.methods.concerns.skeptics import grow_forest
 from skeptree.methods.job import Job
@@ -29,6 +33,13 @@ from skeptree.result import Finding
 
 # The replies of the calls that carry the paper. They go out as one schema, so they share one cache.
 FAMILY: tuple[type[Reply], ...] = (Survey, Concerns, Answers, Defences, Decisions, Written, *checks.REPLIES)
+POOLED_FAMILY = (*FAMILY, Rejoinders, Rulings)  # a large batch cites more than the cached paper costs
+
+
+class Source(NamedTuple):
+    name: str
+    label: str
+    concerns: Awaitable[list[Finding]]
 
 
 def method_names() -> list[str]:
@@ -47,27 +58,12 @@ async def run_review(job: Job) -> None:
             await BASELINES[plan.method](job)
         return
 
+    job.family = POOLED_FAMILY if plan.pooled else FAMILY
     questions = tree.Tree(job)
     opening = [survey(job)] if plan.survey else []
     await together([*opening, questions.plant()] if plan.questions else opening)
 
-    branches, known = [], None
-    if plan.close_reading:
-        first = asyncio.ensure_future(close_reading.read_closely(job))
-        known = None if plan.small else first  # a small model repeats whatever it is told to avoid
-        branches.append(_raise_and_debate(job, close_reading.SOURCE, "Close reading", first))
-    if plan.questions:
-        branches.append(_raise_and_debate(job, tree.SOURCE, "Question tree", questions.raise_concerns()))
-    if plan.skeptics != "none":
-        branches.append(grow_forest(job, known))
-    if plan.checks:
-        branches += [
-            _raise_and_debate(job, name, name.capitalize(), check(job))
-            for name, check in checks.CHECKS.items()
-        ]
-    else:
-        job.skip("checks", f"Figures, contradictions, lint and literature are not part of {plan.method}.")
-    for concerns in await together(branches):
+    for concerns in await together(_branches(job, questions)):
         job.keep(concerns)
 
     if plan.panel:
@@ -80,19 +76,51 @@ async def run_review(job: Job) -> None:
     await write_review(job)
 
 
+def _branches(job: Job, questions: tree.Tree) -> list[Awaitable[list[Finding]]]:
+    """Each raises and debates its concerns without waiting for the others."""
+    plan, branches, known = job.plan, [], None
+    checked = [
+        Source(name, name.capitalize(), run(job)) for name, run in checks.CHECKS.items() if plan.checks
+    ]
+    if not checked:
+        job.skip("checks", f"Figures, contradictions, lint and literature are not part of {plan.method}.")
+    if plan.close_reading:
+        first = asyncio.ensure_future(close_reading.read_closely(job))
+        known = None if plan.small else first  # a small model repeats whatever it is told to avoid
+        # Both are one reading of the paper, begun at the same moment.
+        alike = [source for source in checked if plan.pooled and source.name == contradictions.SOURCE]
+        checked = [source for source in checked if source not in alike]
+        branches.append(
+            _raise_and_debate(job, [Source(close_reading.SOURCE, "Close reading", first), *alike])
+        )
+    if plan.questions:
+        branches.append(
+            _raise_and_debate(job, [Source(tree.SOURCE, "Question tree", questions.raise_concerns())])
+        )
+    if plan.skeptics != "none":
+        branches.append(grow_forest(job, known))
+    return [*branches, *(_raise_and_debate(job, [source]) for source in checked)]
+
+
 def with_facts(ranked: list[Finding], facts: list[Finding]) -> list[Finding]:
     """Lint's findings need no debate. A major one is certain, so it leads; the rest are chores."""
     return [f for f in facts if f.severity == "major"] + ranked + [f for f in facts if f.severity != "major"]
 
 
-async def _raise_and_debate(
-    job: Job, name: str, label: str, source: Awaitable[list[Finding]]
-) -> list[Finding]:
-    job.show(name, None, label, "working")
-    with job.attempt(name):
-        concerns = await source
-        ended = await debated(job, concerns, name) if job.plan.debate else undebated(job, concerns)
-        job.show(name, None, label, "done" if concerns else "failed" if job.gaps else "abstained")
-        return ended
-    job.show(name, None, label, "failed")
+async def _raise_and_debate(job: Job, sources: Sequence[Source]) -> list[Finding]:
+    names = [source.name for source in sources]
+    raised = dict(zip(names, await together(_raise(job, source) for source in sources), strict=True))
+    if job.plan.debate:
+        ended = [case.concern for case in await debate(job, raised)]
+    else:
+        ended = undebated(job, [concern for concerns in raised.values() for concern in concerns])
+    for name, label, _ in sources:
+        job.show(name, None, label, "done" if raised[name] else "failed" if job.gaps else "abstained")
+    return ended
+
+
+async def _raise(job: Job, source: Source) -> list[Finding]:
+    job.show(source.name, None, source.label, "working")
+    with job.attempt(source.name):
+        return await source.concerns
     return []

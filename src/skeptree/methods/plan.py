@@ -1,9 +1,13 @@
 """What a method does at a given effort. An ablation is one of these with a part switched off."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any, Literal
+from typing import Any, Literal, TypeVar
 
+from skeptree.runs.journal import JOURNAL_FORMAT
 from skeptree.settings import EffortName, Settings
+
+T = TypeVar("T")
 
 DEFAULT_METHOD = "skeptree"
 _WHILE_ALLOWED = 99  # each round uses up some of a question's allowance, which ends them first
@@ -18,6 +22,7 @@ class Plan:
     follow_up_rounds: int
     children: int  # of a skeptic's concern that stands
     batch: int  # concerns debated in one call
+    pooled: bool = False  # sources that are ready together share calls, and so the cost of each
     brief: bool = False
     small: bool = False  # the raising model needs short steps
     points: int = 10  # the most that one call may raise
@@ -34,6 +39,9 @@ class Plan:
     debate: bool = True
     panel: bool = True
     write: bool = True  # otherwise the written review is assembled from the findings
+
+    def sharing_calls(self, siblings: Sequence[T]) -> list[Sequence[T]]:
+        return [siblings] if self.pooled and siblings else [[sibling] for sibling in siblings]
 
 
 _EFFORTS: dict[EffortName, dict[str, Any]] = {
@@ -68,11 +76,13 @@ METHODS: dict[str, dict[str, Any]] = {
 }
 
 
-def plan_for(settings: Settings, *, small: bool) -> Plan:
+def plan_for(settings: Settings, *, small: bool, journal_format: int = JOURNAL_FORMAT) -> Plan:
     effort = settings.effort or _usual_effort(settings)
     plan = Plan(settings.method, effort, **{**_EFFORTS[effort], **METHODS.get(settings.method, {})})
-    # A small model loses its way in a long reply, and many short ones decode together anyway.
-    return replace(plan, small=True, brief=True, batch=1, points=3, comments=3) if small else plan
+    if small:  # it loses its way in a long reply, and many short ones decode together anyway
+        return replace(plan, small=True, brief=True, batch=1, points=3, comments=3)
+    # A journal in format 1 holds the replies to unpooled calls, and those are paid for.
+    return replace(plan, pooled=plan.method == DEFAULT_METHOD and plan.batch > 1 and journal_format > 1)
 
 
 def _usual_effort(settings: Settings) -> EffortName:

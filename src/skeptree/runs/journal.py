@@ -8,6 +8,8 @@ from typing import Any
 
 from skeptree.result import Usage
 
+JOURNAL_FORMAT = 2
+
 
 @dataclass(frozen=True)
 class Entry:
@@ -23,10 +25,12 @@ class Journal:
         self._entries: dict[str, Entry] = {}
         stored = path.read_bytes() if path and path.exists() else b""
         self._torn = bool(stored) and not stored.endswith(b"\n")
+        self.format = JOURNAL_FORMAT  # or that in which it was begun
         for line in stored.splitlines():
             try:
                 record = json.loads(line)
                 self._entries[record["key"]] = Entry(record["reply"], Usage(**record["usage"]))
+                self.format = min(self.format, record.get("format", 1))
             except (ValueError, KeyError, TypeError):
                 continue  # cut short by a kill; that one call is made again
 
@@ -38,7 +42,9 @@ class Journal:
         self._entries[key] = Entry(reply, usage)
         if self._path is None:
             return
-        line = json.dumps({"key": key, "step": step, "reply": reply, "usage": usage.model_dump()})
+        line = json.dumps(
+            {"format": self.format, "key": key, "step": step, "reply": reply, "usage": usage.model_dump()}
+        )
         with self._path.open("a", encoding="ascii") as file:
             file.write("\n" * self._torn + line + "\n")
             file.flush()

@@ -20,6 +20,11 @@ def subquestions(call):
     return {"questions": [call.text(30, "?") for _ in range(call.most("questions"))]}
 
 
+@script("splits")
+def splits(call):
+    return {"splits": [{"id": id, **subquestions(call)} for id in call.labelled("Question")]}
+
+
 @script("answers")
 def answers(call):
     asked = call.labelled("Question")

@@ -1,6 +1,7 @@
 """What every concern goes through, whatever raised it: defence, rejoinder, ruling."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from itertools import groupby
 
 from skeptree.llm import estimate_tokens
 from skeptree.methods.concerns.advocate import defend
@@ -24,21 +25,22 @@ _WEIGHED = {
 }
 
 
-async def debate(job: Job, concerns: Sequence[Finding], parent: str, *, leads: int = 0) -> list[Case]:
+async def debate(job: Job, raised: Mapping[str, Sequence[Finding]], *, leads: int = 0) -> list[Case]:
     """A case for each concern, in order. Its concern is a `Dismissed` if it fell.
 
-    `parent` is the progress node that they appear under.
+    `raised` has the concerns by the progress node that they appear under.
     """
-    fitting = max(min(job.judge.facts.context, job.raiser.facts.context) // _CONTEXT_A_CONCERN, 1)
+    fitting = max(job.context // _CONTEXT_A_CONCERN, 1)
     size = 1 if job.judge.facts.small else min(job.plan.batch, fitting)
-    batches = [concerns[start : start + size] for start in range(0, len(concerns), size)]
-    heard = await together(_hear(job, batch, parent, leads) for batch in batches)
-    return [case for cases in heard for case in cases]
+    placed = [(_unless_unanchored(concern), parent) for parent in raised for concern in raised[parent]]
+    cases = [Case(f"c{number % size + 1}", *pair) for number, pair in enumerate(placed)]
+    await together(_hear(job, cases[start : start + size], leads) for start in range(0, len(cases), size))
+    return cases
 
 
 async def debated(job: Job, concerns: Sequence[Finding], parent: str) -> list[Finding]:
     """The concerns as the debate left them, for `Job.keep`."""
-    return [case.concern for case in await debate(job, concerns, parent)]
+    return [case.concern for case in await debate(job, {parent: concerns})]
 
 
 def undebated(job: Job, concerns: Sequence[Finding]) -> list[Finding]:
@@ -51,21 +53,18 @@ def undebated(job: Job, concerns: Sequence[Finding]) -> list[Finding]:
     return ended
 
 
-async def _hear(job: Job, concerns: Sequence[Finding], parent: str, leads: int) -> list[Case]:
-    cases = [Case(f"c{number}", _unless_unanchored(concern)) for number, concern in enumerate(concerns, 1)]
-    step = concerns[0].source
-    given = step == GIVEN
+async def _hear(job: Job, cases: Sequence[Case], leads: int) -> None:
+    step, given = _sources(cases), cases[0].concern.source == GIVEN
     job.debated += len(_open(cases))
     for case in cases:
-        job.show(case.concern.id, parent, case.concern.title or case.concern.claim, "working")
+        job.show(case.concern.id, case.parent, case.concern.title or case.concern.claim, "working")
 
     if job.judge.facts.small:
         await together(_weigh(job, case, step, leads) for case in _open(cases))
     elif _open(cases):
         await defend(job, _open(cases), step)
         if not given:  # nobody is here to speak for a concern that came from elsewhere
-            contested = [case for case in cases if case.contested]
-            await together(rejoin(job, group, step) for group in _fitting(job, contested))
+            await together(rejoin(job, group, _sources(group)) for group in _contested(job, cases))
         heard = _fitting(job, [case for case in _open(cases) if case.pleas])
         await together(moderate(job, group, step, given=given, leads=leads) for group in heard)
 
@@ -73,8 +72,17 @@ async def _hear(job: Job, concerns: Sequence[Finding], parent: str, leads: int) 
         _record_search(job, case)
     for case in cases:
         state: NodeState = "dismissed" if isinstance(case.concern, Dismissed) else "stands"
-        job.show(case.concern.id, parent, case.concern.title or case.concern.claim, state)
-    return cases
+        job.show(case.concern.id, case.parent, case.concern.title or case.concern.claim, state)
+
+
+def _sources(cases: Sequence[Case]) -> str:
+    return ", ".join(dict.fromkeys(case.concern.source for case in cases))
+
+
+def _contested(job: Job, cases: Sequence[Case]) -> list[list[Case]]:
+    """Each skeptic answers for its own concerns, and never sees another's."""
+    by_skeptic = groupby((case for case in cases if case.contested), key=lambda case: case.parent)
+    return [group for _, own in by_skeptic for group in _fitting(job, list(own))]
 
 
 def _open(cases: Sequence[Case]) -> list[Case]:
@@ -86,7 +94,7 @@ def _fitting(job: Job, cases: list[Case]) -> list[list[Case]]:
     record = excerpts(job.paper, cited_by_anyone(job, cases)) + "".join(
         transcript(job, case) for case in cases
     )
-    if len(cases) < 2 or 2 * estimate_tokens(record) < min(job.judge.facts.context, job.raiser.facts.context):
+    if len(cases) < 2 or 2 * estimate_tokens(record) < job.context:
         return [cases]
     middle = len(cases) // 2
     return _fitting(job, cases[:middle]) + _fitting(job, cases[middle:])

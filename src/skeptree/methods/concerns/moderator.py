@@ -1,6 +1,5 @@
 """The ruling. The moderator is shown the cited text itself, since a real quote can be beside the point."""
 
-import re
 from collections.abc import Sequence
 from typing import Literal
 
@@ -8,18 +7,16 @@ from pydantic import BaseModel, Field
 
 from skeptree.llm import Reply
 from skeptree.methods.concerns.case import Case, cited_by_anyone, ids_of, one_each, transcript
+from skeptree.methods.concerns.exhibits import exhibits
 from skeptree.methods.concerns.raising import absence_in
 from skeptree.methods.concerns.unverified import put_as_question
 from skeptree.methods.job import Job
-from skeptree.methods.showing import excerpts
 from skeptree.paper import Sentence
 from skeptree.paper.search import Index
 from skeptree.result import Category, Severity, Turn
 
 TASK = """\
-Role: moderator. Rule on each concern. The advocate searched the whole paper and you see only excerpts, so \
-what the advocate could not find is absent, and facts that the advocate does not dispute are true. Weigh the \
-text itself above what either side says of it.
+Role: moderator. Rule on each concern. {view} Weigh the text itself above what either side says of it.
 - stands: a real problem is left that the text neither answers nor admits.
 - answered: the cited text gives what was said to be lacking, or shows the concern to be mistaken. Text that \
 is merely on the topic does not.
@@ -33,12 +30,16 @@ named test or discussion that would show whether the results are general or usef
 - unclear: only something that nobody here can see would settle it: a figure, unreliable text, or a \
 supplement that the paper cites for this very point.
 {extra}
-<excerpts>
-{excerpts}
-</excerpts>
+{exhibits}
 {admitted}
 {cases}"""
 
+IN_EXCERPTS = """\
+The advocate searched the whole paper and you see only excerpts, so what the advocate could not find is \
+absent, and facts that the advocate does not dispute are true."""
+IN_THE_PAPER = """\
+Look up the sentences that each side cites in the paper above, and read them in their place. The advocate has \
+searched it, so what neither of you finds is absent."""
 UNSUPPORTED = """\
 - unsupported: the text that the concern cites does not say what is attributed to it, or is beside the \
 point. For something missing, it is enough to cite the claim or experiment that needs it."""
@@ -88,11 +89,12 @@ async def moderate(job: Job, cases: Sequence[Case], step: str, *, given: bool, l
     if not cases:
         return
     admissions = _admissions_near(job, cases)
-    shown = excerpts(job.paper, [*cited_by_anyone(job, cases), *admissions])
-    seen = re.findall(r"\[(s\d+)\]", shown)
+    kind = GivenRulings if given else Rulings
+    transcripts = "\n\n".join(transcript(job, case) for case in cases)
+    shown = exhibits(job, kind, [*cited_by_anyone(job, cases), *admissions], transcripts)
 
     def among_seen(ruling: Ruling) -> list[str]:
-        return [sentence.id for sentence in job.sentences(ruling.evidence) if sentence.id in seen]
+        return [sentence.id for sentence in job.sentences(ruling.evidence) if sentence.id in shown.ids]
 
     def doubt(reply: Rulings) -> str | None:
         bare = [r.id for r in reply.rulings if r.verdict in ("answered", "stated") and not among_seen(r)]
@@ -100,21 +102,23 @@ async def moderate(job: Job, cases: Sequence[Case], step: str, *, given: bool, l
 
     with job.attempt(f"ruling ({step})"):
         reply = await job.ask(
-            GivenRulings if given else Rulings,
+            kind,
             TASK.format(
+                view=IN_THE_PAPER if shown.window else IN_EXCERPTS,
                 grounds="" if given else UNSUPPORTED,
                 unfair="Also unfair in this field: " + " ".join(job.field.unfair) if job.field.unfair else "",
                 extra=GIVEN if given else LEADS.format(most=leads) if leads else "",
-                excerpts=shown,
+                exhibits=shown.text,
                 admitted=f"Possible admissions, related or not: {ids_of(admissions)}.\n"
                 if admissions
                 else "",
-                cases="\n\n".join(transcript(job, case) for case in cases),
+                cases=transcripts,
             ),
+            window=shown.window,
             judge=True,
             check=lambda reply: one_each(cases)(reply.rulings),
             doubt=doubt,
-            choices={"id": [case.label for case in cases], "evidence": seen},
+            choices={"id": [case.label for case in cases], "evidence": shown.ids},
             counts={"rulings": (len(cases), len(cases)), "leads": (0, leads)},
             max_tokens=300 + 400 * len(cases),
         )

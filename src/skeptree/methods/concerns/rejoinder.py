@@ -7,9 +7,9 @@ from pydantic import BaseModel, Field
 
 from skeptree.llm import Reply
 from skeptree.methods.concerns.case import Case, cited_by_anyone, one_each, transcript
+from skeptree.methods.concerns.exhibits import exhibits
 from skeptree.methods.concerns.raising import absence_in
 from skeptree.methods.job import Job
-from skeptree.methods.showing import excerpts
 from skeptree.result import Reason, Turn
 
 TASK = """\
@@ -20,11 +20,10 @@ text says, not by the advocate's account of it. For each, choose:
 is true. Add no new charge.
 - maintain: the defence misses the point. Say why.
 
-<excerpts>
-{excerpts}
-</excerpts>
+{exhibits}
 
 {cases}"""
+LOOK_UP = "Look up each cited sentence in the paper above."
 
 
 class Rejoinder(BaseModel):
@@ -44,15 +43,13 @@ class Rejoinders(Reply):
 
 
 async def rejoin(job: Job, cases: Sequence[Case], step: str) -> None:
-    if not cases:
-        return
+    transcripts = "\n\n".join(transcript(job, case) for case in cases)
+    shown = exhibits(job, Rejoinders, cited_by_anyone(job, cases), transcripts)
     with job.attempt(f"skeptic's reply ({step})"):
         reply = await job.ask(
             Rejoinders,
-            TASK.format(
-                excerpts=excerpts(job.paper, cited_by_anyone(job, cases)),
-                cases="\n\n".join(transcript(job, case) for case in cases),
-            ),
+            TASK.format(exhibits=shown.text or LOOK_UP, cases=transcripts),
+            window=shown.window,
             check=lambda reply: one_each(cases)(reply.rejoinders),
             choices={"id": [case.label for case in cases]},
             counts={"rejoinders": (len(cases), len(cases))},

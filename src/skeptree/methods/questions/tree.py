@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from skeptree.methods.concerns.raising import as_findings, ask_for_concerns, guidance
 from skeptree.methods.job import Job
 from skeptree.methods.questions.chunks import Chunks
-from skeptree.methods.questions.decompose import ROOT, decompose
+from skeptree.methods.questions.decompose import ROOT, decompose, decompose_siblings
 from skeptree.methods.questions.leaves import answer_leaves
 from skeptree.methods.questions.synthesis import answers_of, synthesise
 from skeptree.methods.showing import Window
@@ -56,16 +56,20 @@ class Tree:
 
     async def _answer(self, parent: QuestionNode, nodes: Sequence[QuestionNode], depth: int) -> None:
         if depth < len(self._job.plan.widths):
-            await together(self._branch(parent, node, depth) for node in nodes)
+            await together(self._split(parent, group, depth) for group in self._job.plan.sharing_calls(nodes))
         elif nodes:
             await answer_leaves(self._job, nodes, self._chunks)
             for node in nodes:
                 self._show(parent, node, "done" if node.answer else "failed")
 
+    async def _split(self, parent: QuestionNode, nodes: Sequence[QuestionNode], depth: int) -> None:
+        with self._job.attempt(f"splitting question {', '.join(node.id for node in nodes)}"):
+            for node, children in zip(nodes, await decompose_siblings(self._job, nodes, depth), strict=True):
+                self._add(node, children)
+        await together(self._branch(parent, node, depth) for node in nodes)
+
     async def _branch(self, parent: QuestionNode, node: QuestionNode, depth: int) -> None:
         job = self._job
-        with job.attempt(f"splitting question {node.id}"):
-            self._add(node, await decompose(job, node.question, depth))
         if node.children:
             await self._answer(node, node.children, depth + 1)
             with job.attempt(f"question {node.id}"):
