@@ -29,7 +29,7 @@ class _View:
 
 
 class DeepEnough(Exception):
-    """Ends a shallow step."""
+    """Ends a step whose remaining layers would give nothing that is wanted."""
 
 
 class PackedStep:
@@ -38,6 +38,7 @@ class PackedStep:
         feeds: Sequence[Feed],
         device: torch.device,
         watched_layers: range,
+        last_layer: int | None,
         between_layers: Callable[[], None],
     ) -> None:
         self._feeds, self._between_layers = feeds, between_layers
@@ -48,7 +49,7 @@ class PackedStep:
         self._views = self._plan(device)
         self._rows = torch.cat([view.rows for view in self._views])
         self._layer = 0
-        self._watched_layers = watched_layers
+        self._watched_layers, self._last_layer = watched_layers, last_layer
         self.watched: list[list[Tensor]] = [[] for _ in feeds]  # by feed and layer
 
     def _plan(self, device: torch.device) -> list[_View]:
@@ -81,7 +82,7 @@ class PackedStep:
                 watched.append(
                     _watch(feed, self._layer, query[:, rows] * scale, options.get("sliding_window"))
                 )
-        if self._feeds[0].segment.shallow and self._layer == self._watched_layers[-1]:
+        if self._layer == self._last_layer:
             raise DeepEnough
         results = [self._part(view, query, scale, options) for view in self._views]
         self._layer += 1

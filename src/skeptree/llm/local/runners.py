@@ -40,14 +40,16 @@ class PackedRunner(Runner):
         model.set_attn_implementation(_PACKED)
         self.reads = 192 if model.device.type == "cpu" else 512
         # The middle layers match meaning. Earlier ones match words, and later ones prepare the next token.
-        layers = model.config.get_text_config().num_hidden_layers
+        layers = self._layers = model.config.get_text_config().num_hidden_layers
         self._watched_layers = range(layers // 3, 2 * layers // 3 + 1)
 
     def step(self, feeds: Sequence[Feed]) -> list[Tensor]:
         device = self._model.device
-        packed = PackedStep(feeds, device, self._watched_layers, self._between_layers)
         ends = accumulate(feed.count for feed in feeds)
         wanted = [row for feed, end in zip(feeds, ends, strict=True) for row in range(end - feed.logits, end)]
+        # Mere reading needs only the last layer's keys and values.
+        last = self._watched_layers[-1] if feeds[0].segment.shallow else None if wanted else self._layers - 1
+        packed = PackedStep(feeds, device, self._watched_layers, last, self._between_layers)
         try:
             logits = self._model(
                 input_ids=torch.tensor([[token for feed in feeds for token in feed.tokens]], device=device),
