@@ -2,6 +2,7 @@ import asyncio
 import csv
 import os
 import shutil
+import sys
 import threading
 import time
 
@@ -104,10 +105,24 @@ def test_a_crash_in_one_paper_spares_the_others(batch, tmp_path, monkeypatch):
 
     write_papers(tmp_path / "in", 2)
     monkeypatch.setattr(
-        "skeptree.batch.task.read_paper", lambda s, more: read_paper(s) if s.endswith("1.md") else 1 / 0
+        "skeptree.batch.reading.read_paper", lambda s, more: read_paper(s) if s.endswith("1.md") else 1 / 0
     )
     result = batch()
     assert statuses(result) == ["failed", "complete"] and "ZeroDivisionError" in result.outcomes[0].problem
+
+
+def test_a_pdf_that_kills_its_reader_fails_alone(batch, examples, tmp_path, monkeypatch):
+    write_papers(tmp_path / "in", 1)
+    shutil.copy(examples / "paper.pdf", tmp_path / "in" / "a.pdf")
+    with monkeypatch.context() as patch:
+        patch.setattr("skeptree.batch.reading.READER", [sys.executable, "-c", "import os; os.abort()"])
+        result = batch(max_tokens=10**7)
+    assert statuses(result) == ["failed", "complete"] and "reader crashed" in result.outcomes[0].problem
+
+    (tmp_path / "pickle.py").write_text("raise SystemExit('imported from the working folder')")
+    monkeypatch.chdir(tmp_path)
+    assert batch().complete
+    assert list((tmp_path / "out/a/source").glob("*a.pdf"))
 
 
 def test_a_refused_key_stops_the_batch(batch, standin, tmp_path):

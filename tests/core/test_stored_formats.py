@@ -34,6 +34,7 @@ def test_the_journal_opens_whole():
     journal = Journal(FOLDER / "journal.jsonl")
     records = [json.loads(line) for line in stored("journal.jsonl").splitlines()]
     assert [journal.get(record["key"]).reply for record in records] == [record["reply"] for record in records]
+    assert journal.format == 1
 
 
 def test_it_can_be_shown_without_its_source():

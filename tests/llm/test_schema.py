@@ -104,7 +104,7 @@ def test_half_a_surrogate_pair_can_still_be_saved():
 
 
 def test_the_reviews_own_family_is_within_every_providers_limits():
-    from skeptree.methods.pipeline import FAMILY
+    from skeptree.methods.pipeline import POOLED_FAMILY
 
     def walk(node, depth):
         yield node, depth
@@ -113,8 +113,8 @@ def test_the_reviews_own_family_is_within_every_providers_limits():
         for part in [*node.get("properties", {}).values(), *filter(None, [node.get("items")])]:
             yield from walk(part, depth + 1)
 
-    nodes = list(walk(shared_schema(Request(FAMILY[0], "", family=FAMILY)), 1))
-    assert len({member.step for member in FAMILY}) == len(FAMILY)
+    nodes = list(walk(shared_schema(Request(POOLED_FAMILY[0], "", family=POOLED_FAMILY)), 1))
+    assert len({member.step for member in POOLED_FAMILY}) == len(POOLED_FAMILY)
     assert max(depth for _, depth in nodes) <= 10  # OpenAI's limits, then Anthropic's on unions
     assert len(nodes) <= 5000 and sum(len(node.get("enum", [])) for node, _ in nodes) <= 1000
     assert sum("anyOf" in node for node, _ in nodes) <= 16

@@ -151,6 +151,7 @@ def test_the_field_is_chosen_from_the_paper_unless_the_user_says(review):
     [
         "survey",
         "subquestions",
+        "splits",
         "answers",
         "synthesis",
         "concerns",

@@ -11,7 +11,7 @@ from urllib.parse import urlsplit
 from skeptree.batch.outcome import Outcome
 from skeptree.batch.task import Runner, Task, digest_of, review_task
 from skeptree.errors import InputError, SkeptreeError
-from skeptree.llm import AdaptiveLimiter, describe
+from skeptree.llm import WEIGHTS, AdaptiveLimiter, describe
 from skeptree.llm.targets import is_loopback
 from skeptree.runs import Listener, Note
 from skeptree.settings import Options, Settings
@@ -97,6 +97,7 @@ def on_worker(task: Task, share: int | None) -> Outcome:
         describe(settings).require_setup()
     except InputError as error:
         raise InputError(f"On a worker: {error}") from None
+    WEIGHTS.keep()  # a worker is never told that the batch has ended
     return asyncio.run(review_task(task, AdaptiveLimiter(share) if share else None))
 
 

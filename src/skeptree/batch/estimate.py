@@ -8,6 +8,7 @@ from typing import Unpack
 from skeptree.api.estimate import estimate
 from skeptree.api.session import validate
 from skeptree.batch.papers import Papers, find_papers
+from skeptree.batch.reading import read_apart
 from skeptree.errors import InputError
 from skeptree.llm import describe
 from skeptree.result import Usage
@@ -39,7 +40,7 @@ def estimate_batch(
     sample = []
     for item in (items[n * len(items) // count] for n in range(count)):
         with suppress(InputError):
-            sample.append(estimate(*item.sources, **options).usage)
+            sample.append(estimate(read_apart(item.sources), **options).usage)
     if not sample:
         raise InputError(f"No paper of the sample can be read. `skeptree read {items[0].shown}` says why.")
     total, scale = sum(sample, Usage()), len(items) / len(sample)

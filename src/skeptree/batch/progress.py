@@ -10,6 +10,7 @@ from pathlib import Path
 from skeptree.api.estimate import estimate
 from skeptree.batch.ledger import accounts_of
 from skeptree.batch.outcome import Batch, Outcome
+from skeptree.batch.reading import read_apart
 from skeptree.batch.summary import write_summaries
 from skeptree.batch.task import Runner, Task
 from skeptree.llm import Amount, Caps
@@ -40,9 +41,8 @@ class Progress:
         first = self._tasks[self.due[0]]
         if not self._complete and first.caps != Caps():
             with suppress(Exception):  # its review will say what is wrong with it
-                self._forecast = (
-                    await asyncio.to_thread(estimate, *first.item.sources, **first.options)
-                ).usage
+                paper = await asyncio.to_thread(read_apart, first.item.sources)
+                self._forecast = estimate(paper, **first.options).usage
         queue, self._lanes = iter(self.due), width
         lanes = [asyncio.create_task(self._lane(queue, runner)) for _ in range(width)]
         try:

@@ -14,7 +14,7 @@ from skeptree.batch.papers import Papers, find_papers, named_apart
 from skeptree.batch.progress import Progress
 from skeptree.batch.task import Runner, Task, digest_of, portable_options, review_task
 from skeptree.errors import InputError
-from skeptree.llm import AdaptiveLimiter, Caps, connect, describe
+from skeptree.llm import WEIGHTS, AdaptiveLimiter, Caps, connect, describe
 from skeptree.runs import Event, Journal, Listener, Note, ignore
 from skeptree.settings import Options, Settings
 
@@ -120,10 +120,12 @@ async def _runner(
             calls = settings.concurrency or models.raiser.facts.concurrency
         limiter = AdaptiveLimiter(calls)
         loads_weights = any(target.kind == "embedded" for target in describe(settings).targets)
-        yield (
-            lambda task: review_task(task, limiter, notes),
-            1 if loads_weights else _width(calls, open_papers),
-        )
+        width = 1 if loads_weights else _width(calls, open_papers)
+        WEIGHTS.keep()
+        try:
+            yield lambda task: review_task(task, limiter, notes), width
+        finally:
+            WEIGHTS.release()
 
 
 def _width(calls: int, open_papers: int | None) -> int:

@@ -16,11 +16,11 @@ from skeptree.batch.folder import BatchFolder
 from skeptree.batch.ledger import POLL, SharedLedger
 from skeptree.batch.outcome import Outcome
 from skeptree.batch.papers import Item
+from skeptree.batch.reading import read_apart
 from skeptree.errors import InputError, ModelError, SkeptreeError
 from skeptree.llm import Caps, Limiter, describe
 from skeptree.packs import load_field, load_venue
 from skeptree.paper import Paper
-from skeptree.readers import read_paper
 from skeptree.render.escape import one_line
 from skeptree.result import Review
 from skeptree.runs import Listener, ignore
@@ -93,7 +93,7 @@ async def review_task(task: Task, limiter: Limiter | None, emit: Listener = igno
 async def _contained(task: Task, ledger: SharedLedger, limiter: Limiter | None, emit: Listener) -> Outcome:
     try:
         stamp = task.item.stamp()
-        paper = await asyncio.to_thread(read_paper, task.item.sources[0], task.item.sources[1:])
+        paper = await asyncio.to_thread(read_apart, task.item.sources)
         made_from = {"file_stamp": stamp, "paper_digest": _digest(paper)}
         earlier = task.earlier()
         if earlier and earlier.status == "complete" and earlier.paper_digest == made_from["paper_digest"]:

@@ -9,8 +9,10 @@ from skeptree.llm.prices import Price
 from skeptree.llm.request import Reply, Request
 from skeptree.llm.targets import Plan, Target, describe
 from skeptree.llm.tokens import estimate_tokens
+from skeptree.llm.weights import WEIGHTS
 
 __all__ = [
+    "WEIGHTS",
     "AdaptiveLimiter",
     "Amount",
     "Caps",

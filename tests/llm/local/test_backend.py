@@ -1,8 +1,10 @@
 """The backend on a tiny real model."""
 
 import asyncio
+import gc
 import json
 import time
+import weakref
 from dataclasses import replace
 from datetime import datetime
 
@@ -14,13 +16,15 @@ import torch
 import transformers
 from huggingface_hub import errors
 
+from skeptree.batch import run_batch
 from skeptree.errors import InputError, ModelError, StepFailed
 from skeptree.llm.backend import Prompt
-from skeptree.llm.local import LocalBackend
+from skeptree.llm.local import LocalBackend, host
 from skeptree.llm.local.branches import Writing
 from skeptree.llm.local.source import Source
 from skeptree.llm.local.vocabulary import Vocabulary
 from skeptree.runs import ignore
+from tests.batch.papers import write_papers
 
 TINY = "HuggingFaceTB/SmolLM2-135M-Instruct"
 PAPER = "[s1] We prune small networks. [s2] The threshold was tuned on the test set. [s3] Accuracy is 91%."
@@ -124,6 +128,25 @@ def test_closing_does_not_wait_for_a_long_read():
         return thread
 
     assert not asyncio.run(interrupted()).is_alive()
+
+
+def test_a_batch_loads_the_weights_once_and_then_lets_them_go(tmp_path, monkeypatch):
+    loads, real = [], host.load_weights
+
+    def load(*arguments):
+        model = real(*arguments)
+        loads.append(weakref.ref(model))
+        return model
+
+    async def one_call(job):
+        await job.raiser.losses([(job.paper.title, " yes")])
+
+    monkeypatch.setattr(host, "load_weights", load)
+    monkeypatch.setattr("skeptree.api.review.run_review", one_call)
+    done = run_batch(write_papers(tmp_path / "in", 2), tmp_path / "out", model=f"local:{TINY}", context=2048)
+    gc.collect()
+    assert done.complete and done.usage.calls == 2
+    assert [model() for model in loads] == [None]
 
 
 def test_facts_need_no_weights():

@@ -15,6 +15,7 @@ from skeptree.llm.local.int8 import quantise
 from skeptree.llm.local.runners import runner_for
 from skeptree.llm.local.source import Source
 from skeptree.llm.local.vocabulary import Vocabulary
+from skeptree.llm.weights import WEIGHTS
 
 _PATIENCE = 5  # seconds to wait for the thread to end; a download cannot be interrupted
 
@@ -53,14 +54,17 @@ class Host:
         self._thread.join(_PATIENCE)
 
     def _run(self, source: Source, hardware: Hardware, context: int, say: Callable[[str], None]) -> None:
-        try:
+        def load() -> tuple[Vocabulary, Any]:
             if size := source.bytes_to_download():
                 say(f"Downloading {source.name} once: {size / 1e9:.1f} GB, to {source.folder.parents[1]}.")
             source.download()
             say(f"Loading {source.name} ({hardware}).")
             tokenizer = transformers.AutoTokenizer.from_pretrained(source.folder, trust_remote_code=False)
             vocabulary = Vocabulary(tokenizer, source.config.get_text_config().vocab_size)
-            model = load_weights(source, hardware, context, self._check)
+            return vocabulary, load_weights(source, hardware, context, self._check)
+
+        try:
+            vocabulary, model = WEIGHTS.loaded(self._key, load)
             self._engine = Engine(runner_for(model, self._check), context, self._stop)
         except Exception as problem:  # whatever it is, those who wait must hear of it
             self.ready.set_exception(as_model_error(problem))
