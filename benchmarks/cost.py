@@ -12,6 +12,7 @@ import statistics
 import subprocess
 import sys
 import tempfile
+import time
 from collections import Counter
 from pathlib import Path
 
@@ -21,14 +22,31 @@ SHARED = Path(__file__).parents[2] / "shared"
 PAPERS = SHARED / "data/reviewed/papers_mmd"
 PAPER = PAPERS / "QQYpgReSRk.mmd"
 SKEPTREE = [sys.executable, "-m", "skeptree"]
+TOKENS_A_SECOND, SPED_UP = 50, 10
 
 
-def metered(label: str, paper: Path, *flags: str) -> StandIn:
-    server = StandIn().start()
+class Paced(StandIn):
+    """Takes as long over a reply as a model would, sped up."""
+
+    began = ended = 0.0
+
+    def answer(self, call):
+        self.began = self.began or time.monotonic()
+        text = super().answer(call)
+        time.sleep(len(text) / 4 / TOKENS_A_SECOND / SPED_UP)
+        self.ended = time.monotonic()
+        return text
+
+
+def metered(
+    label: str, paper: Path, *flags: str, kind: type[StandIn] = StandIn, delay: float = 0.5
+) -> StandIn:
+    server = kind().start()
     with tempfile.TemporaryDirectory() as folder:
         meter = [
             sys.executable,
             str(SHARED / "tools/meter.py"),
+            f"--delay={delay}",
             "--upstream-port",
             str(server.server_port),
             "--",
@@ -85,6 +103,8 @@ def main() -> None:
     if not PAPER.exists():
         sys.exit(f"Skipped: {PAPER} is absent.")
     profile(metered("default, standard", PAPER))
+    paced = metered("the same, paced", PAPER, kind=Paced, delay=0)
+    print(f"At {TOKENS_A_SECOND} tokens a second it takes {(paced.ended - paced.began) * SPED_UP:.0f} s")
     print(f"--help takes {help_seconds():.2f} s of CPU")
     if not everything:
         return

@@ -1,6 +1,6 @@
 """The embedded model's speed beside its peers, and its peak memory.
 
-    python benchmarks/embedded.py speed PAPER [--tokens 2000] [--llama-server PATH --gguf FILE]
+    python benchmarks/embedded.py speed PAPER [--tokens 8000] [--llama-server PATH --gguf FILE...]
     python benchmarks/embedded.py memory PAPER [--tokens 15000]
 
 The job is the first TOKENS of the paper, and 15 waiting questions that each get a reply of a fixed length.
@@ -17,6 +17,7 @@ import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import httpx2
@@ -81,18 +82,19 @@ def generate(options, source, prompts):
     return rate
 
 
-def llama(options, prompts):
+def llama(options, gguf, prompts):
     """Each slot is given the paper's cache by a copy, which is quicker than to let it read the paper itself."""
     with socket.socket() as free:
         free.bind(("127.0.0.1", 0))
         port = free.getsockname()[1]
     context = options.slots * (options.tokens + options.reply + 256)
     flags = f"--port {port} -c {context} -np {options.slots} -t {torch.get_num_threads()} --no-kv-unified"
+    flags += f" {options.llama_flags}"
     with (
         TemporaryDirectory() as folder,
         httpx2.Client(base_url=f"http://127.0.0.1:{port}", timeout=None) as client,
     ):
-        command = [options.llama_server, "-m", options.gguf, "--slot-save-path", folder, *flags.split()]
+        command = [options.llama_server, "-m", gguf, "--slot-save-path", folder, *flags.split()]
         server = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
         try:
             wait_until_ready(server, client)
@@ -143,10 +145,13 @@ def main():
     parser.add_argument("--reply", type=int, default=48, help="tokens of each reply")
     parser.add_argument("--one-by-one", type=int, default=2, help="questions put to transformers.generate")
     parser.add_argument("--llama-server")
-    parser.add_argument("--gguf", help="the same model, converted")
+    parser.add_argument("--gguf", nargs="+", default=[], help="the same model, converted")
+    parser.add_argument("--llama-flags", default="-fa off", help="flash attention slows it on a CPU")
     parser.add_argument("--slots", type=int, default=len(TASKS))
     options = parser.parse_args()
-    options.tokens = options.tokens or {"speed": 2000, "memory": 15_000}[options.measure]
+    if bool(options.llama_server) != bool(options.gguf):
+        parser.error("--llama-server and --gguf go together")
+    options.tokens = options.tokens or {"speed": 8000, "memory": 15_000}[options.measure]
 
     source = Source(options.model)
     source.download()
@@ -154,7 +159,7 @@ def main():
     tokens = tokenizer.encode("\n".join(passage.text for passage in read_paper(options.paper).passages))
     if len(tokens) < options.tokens:
         sys.exit(f"The paper has only {len(tokens)} tokens.")
-    paper = tokenizer.decode(tokens[: options.tokens])
+    paper = tokenizer.decode(tokens[: options.tokens], clean_up_tokenization_spaces=False)
 
     rate, seconds = asyncio.run(embedded(options, paper))
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
@@ -165,8 +170,9 @@ def main():
         print(
             f"Writing: {rate / generate(options, source, prompts):.1f} times as fast as generate", flush=True
         )
-        if options.llama_server:
-            print(f"The job: {llama(options, prompts) / seconds:.1f} times as fast as llama-server")
+        for gguf in options.gguf:
+            ratio = llama(options, gguf, prompts) / seconds
+            print(f"The job: {ratio:.1f} times as fast as llama-server on {Path(gguf).name}", flush=True)
 
 
 if __name__ == "__main__":
