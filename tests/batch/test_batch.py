@@ -1,6 +1,7 @@
 import asyncio
 import csv
 import os
+import re
 import shutil
 import sys
 import threading
@@ -12,11 +13,13 @@ from typer.testing import CliRunner
 from skeptree.batch import run_batch
 from skeptree.batch.folder import BatchFolder
 from skeptree.batch.ledger import SharedLedger, accounts_of
+from skeptree.batch.pause import PausingTogether
 from skeptree.batch.summary import as_text
 from skeptree.cli import build
 from skeptree.errors import CapReached, InputError, ModelError
 from skeptree.llm import Amount, Caps
 from tests.batch.papers import write_paper, write_papers
+from tests.methods.script import long_draft
 
 
 @pytest.fixture
@@ -105,7 +108,7 @@ def test_a_crash_in_one_paper_spares_the_others(batch, tmp_path, monkeypatch):
 
     write_papers(tmp_path / "in", 2)
     monkeypatch.setattr(
-        "skeptree.batch.reading.read_paper", lambda s, more: read_paper(s) if s.endswith("1.md") else 1 / 0
+        "skeptree.readers.apart.read_paper", lambda s, more: read_paper(s) if s.endswith("1.md") else 1 / 0
     )
     result = batch()
     assert statuses(result) == ["failed", "complete"] and "ZeroDivisionError" in result.outcomes[0].problem
@@ -115,9 +118,12 @@ def test_a_pdf_that_kills_its_reader_fails_alone(batch, examples, tmp_path, monk
     write_papers(tmp_path / "in", 1)
     shutil.copy(examples / "paper.pdf", tmp_path / "in" / "a.pdf")
     with monkeypatch.context() as patch:
-        patch.setattr("skeptree.batch.reading.READER", [sys.executable, "-c", "import os; os.abort()"])
+        patch.setattr("skeptree.readers.apart.READER", [sys.executable, "-c", "import os; os.abort()"])
         result = batch(max_tokens=10**7)
-    assert statuses(result) == ["failed", "complete"] and "reader crashed" in result.outcomes[0].problem
+    assert (
+        statuses(result) == ["failed", "complete"]
+        and "crashed on this paper: Abort" in result.outcomes[0].problem
+    )
 
     (tmp_path / "pickle.py").write_text("raise SystemExit('imported from the working folder')")
     monkeypatch.chdir(tmp_path)
@@ -131,6 +137,65 @@ def test_a_refused_key_stops_the_batch(batch, standin, tmp_path):
     with pytest.raises(ModelError):
         batch(open_papers=2)
     assert len(standin.calls) <= 4 and {row["status"] for row in summary(tmp_path)} == {"waiting"}
+
+
+def test_papers_in_a_row_with_no_answer_stop_the_batch_and_go_last_next_time(batch, standin, tmp_path):
+    write_papers(tmp_path / "in", 5)
+    standin.overrides["*"] = lambda call: 400 if re.search("rule [012]", call.prompt) else None
+    assert statuses(batch(open_papers=1)) == ["partial"] * 3 + ["waiting"] * 2
+    assert statuses(batch(open_papers=1)) == ["partial"] * 3 + ["complete"] * 2
+
+
+def test_a_paper_too_large_for_the_cap_does_not_hold_up_the_others(batch, tmp_path):
+    write_papers(tmp_path / "in", 2)
+    (tmp_path / "in" / "a.md").write_text(long_draft(200))
+    assert statuses(batch(max_tokens=100_000)) == ["partial", "complete", "complete"]
+
+
+def test_a_finished_latex_paper_stays_complete_when_a_run_stops_before_it(batch, standin, tmp_path):
+    body = "We sort lists with a new pivot rule, which is twice as fast as the usual one. " * 4
+    write_papers(tmp_path / "in", 1)
+    (tmp_path / "in" / "z.tex").write_text(
+        rf"\documentclass{{article}}\begin{{document}}{body}\end{{document}}"
+    )
+    assert batch().complete
+    write_paper(tmp_path / "in" / "p0000.md", 7)
+    standin.overrides["*"] = lambda call: 401
+    with pytest.raises(ModelError, match=r"stopped at p0000\.md"):
+        batch(open_papers=1)
+    assert [row["status"] for row in summary(tmp_path)] == ["waiting", "complete"]
+
+
+def test_a_later_batch_gives_a_namesake_its_own_folder_and_a_moved_paper_its_old_one(standin, tmp_path):
+    def names(folder):
+        done = run_batch(tmp_path / folder, tmp_path / "out", method="close-reading", **standin.options)
+        return [outcome.name for outcome in done.outcomes]
+
+    write_paper(tmp_path / "one" / "paper.md", 1)
+    write_paper(tmp_path / "two" / "paper.md", 2)
+    assert names("one") + names("two") == ["paper", "paper-2"]
+    (tmp_path / "two").rename(tmp_path / "moved")
+    assert names("moved") + names("one") == ["paper-2", "paper"]
+    assert len(standin.calls) == 2
+
+
+def test_a_summary_of_the_users_own_is_not_overwritten(standin, tmp_path):
+    write_paper(tmp_path / "a.md")
+    (tmp_path / "summary.csv").write_text("path\na.md\n")
+    with pytest.raises(InputError, match="would be overwritten"):
+        run_batch(tmp_path / "summary.csv", tmp_path, **standin.options)
+    assert (tmp_path / "summary.csv").read_text() == "path\na.md\n"
+
+
+def test_a_pause_that_one_worker_is_asked_for_holds_back_another(tmp_path):
+    async def scene():
+        told, other = (PausingTogether(1, tmp_path / "pause") for _ in range(2))
+        await told.acquire()
+        await told.release(busy=True, pause=60)
+        with pytest.raises(TimeoutError):
+            await asyncio.wait_for(other.acquire(), 0.05)
+
+    asyncio.run(scene())
 
 
 def test_a_priced_model_needs_a_budget(batch, standin, tmp_path):

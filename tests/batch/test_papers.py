@@ -57,6 +57,8 @@ def test_a_table_gives_names_and_supplements(tmp_path, separator):
         ("list.txt", "\n", "no papers"),
         ("list.csv", "1,a.pdf\n", "Head the one"),
         ("list.csv", "id,path\n1,\n", "names no paper"),
+        ("list.tsv", 'path\ttitle\na.pdf\t"Fast\nb.pdf\tSlow\n', "Line 2 .* opens a quote"),
+        ("list.csv", 'path,title\na.pdf,"Fast\nb.pdf,Slow\nc.pdf,"Odd" one\n', "Line 2 .* opens a quote"),
         ("paper.pdf", "%PDF", "use `review`"),
     ],
 )
@@ -64,6 +66,18 @@ def test_an_unusable_list_says_why(tmp_path, name, text, message):
     (tmp_path / name).write_text(text)
     with pytest.raises(InputError, match=message):
         found(tmp_path / name)
+
+
+def test_a_cell_may_hold_commas_quotes_lines_and_the_words_of_a_header(tmp_path):
+    rows = ["id;path;keywords", '1;a.pdf;"Two\nlines"', "2;b.pdf;OCR, PDF, layout", '3;c.pdf;"Fast" sorts']
+    (tmp_path / "list.csv").write_text("\n".join(rows))
+    assert [item.shown for item in found(tmp_path / "list.csv")] == ["a.pdf", "b.pdf", "c.pdf"]
+
+
+def test_another_programs_review_json_hides_no_paper(tmp_path):
+    write_paper(tmp_path / "2" / "paper.md")
+    (tmp_path / "2" / "review.json").write_text("{}")
+    assert [item.shown for item in found(tmp_path)] == ["2/paper.md"]
 
 
 def test_a_caller_can_name_the_runs(tmp_path):

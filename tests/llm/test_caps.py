@@ -69,6 +69,18 @@ def test_an_unanswered_call_is_taken_as_billed(wire):
     assert len(wire.calls) == 1
 
 
+def test_a_call_in_flight_when_the_run_is_stopped_counts_against_the_next_run(wire):
+    async def interrupted(models):
+        asked = asyncio.ensure_future(models.raiser.ask(REQUESTS[0]))
+        while not wire.calls:
+            await asyncio.sleep(0.005)
+        asked.cancel()
+
+    journal, wire.delay = Journal(), 0.5
+    wire.run(interrupted, journal=journal, job="review", max_tokens=3 * CALL)
+    assert answered(wire.ask_all(REQUESTS[:1], journal=journal, job="review", max_tokens=3 * CALL)) == 0
+
+
 def test_a_budget_needs_a_price(wire):
     with pytest.raises(InputError, match="--price"):
         wire.ask(budget=1)

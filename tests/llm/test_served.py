@@ -76,6 +76,33 @@ def test_a_server_that_is_still_loading_is_waited_for(wire, monkeypatch):
     assert wire.models.raiser.facts.concurrency == 4
 
 
+def test_a_busy_server_is_not_taken_for_an_unknown_one(wire, monkeypatch):
+    monkeypatch.setattr("skeptree.llm.servers.PAUSES", (0.01, 0.01))
+    listings = [error(503), error(429), SERVERS["vLLM"]["/v1/models"]]
+    wire.pages = {"/v1/models": lambda call: listings.pop(0)}
+    wire.ask()
+    assert wire.models.raiser.facts.context == 8192
+
+
+def test_reasoning_that_only_the_total_shows_is_counted(wire):
+    counts = {"prompt_tokens": 100, "completion_tokens": 20, "total_tokens": 1120}
+    wire.answer = lambda call: {**chat(call), "usage": counts}
+    wire.ask()
+    assert wire.models.usage.output_tokens == 1020
+
+
+def test_a_key_saved_with_a_line_end_is_not_echoed(wire):
+    wire.answer = lambda call: error(401, call.headers["authorization"])
+    with pytest.raises(ModelError, match=r"Bearer \[key\]"):
+        wire.ask(api_key="secret\r")
+
+
+def test_a_text_that_moderation_flags_fails_its_step_and_not_the_run(wire):
+    wire.answer = lambda call: error(403, "This model requires moderation. Your input was flagged.")
+    with pytest.raises(StepFailed, match="would not take this text"):
+        wire.ask()
+
+
 def test_other_weights_under_the_same_name_are_asked_afresh(wire):
     journal = Journal()
     for weights in ("a.gguf", "b.gguf", "a.gguf"):

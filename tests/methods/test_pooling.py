@@ -49,6 +49,20 @@ def test_a_skeptic_that_fails_does_not_stop_the_others_debate(review, standin):
     assert [len(root.children) for root in result.debates] == [0, 1, 1, 1, 1]
 
 
+def test_a_source_that_comes_late_is_debated_apart_and_no_debate_is_paid_for_twice(review, standin):
+    standin.overrides["concerns"] = lambda call: "no" if "Role: the scope skeptic" in call.task else None
+    standin.overrides["conflicts"] = lambda call: "no"
+    review()
+    before = {claim for call in standin.calls_to("defences") for claim in call.labelled("Concern").values()}
+    standin.overrides.clear()
+    standin.calls.clear()
+    result = review()
+    after = {claim for call in standin.calls_to("defences") for claim in call.labelled("Concern").values()}
+    assert result.status == "complete" and after and not before & after
+    standin.calls.clear()
+    assert review().findings == result.findings and not standin.calls
+
+
 def test_the_question_tree_is_debated_while_a_skeptic_is_still_thinking(review, standin):
     ruled, waited = threading.Event(), []
 

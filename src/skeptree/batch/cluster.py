@@ -9,9 +9,10 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from skeptree.batch.outcome import Outcome
+from skeptree.batch.pause import PausingTogether
 from skeptree.batch.task import Runner, Task, digest_of, review_task
 from skeptree.errors import InputError, SkeptreeError
-from skeptree.llm import WEIGHTS, AdaptiveLimiter, describe
+from skeptree.llm import WEIGHTS, describe
 from skeptree.llm.targets import is_loopback
 from skeptree.runs import Listener, Note
 from skeptree.settings import Options, Settings
@@ -98,7 +99,8 @@ def on_worker(task: Task, share: int | None) -> Outcome:
     except InputError as error:
         raise InputError(f"On a worker: {error}") from None
     WEIGHTS.keep()  # a worker is never told that the batch has ended
-    return asyncio.run(review_task(task, AdaptiveLimiter(share) if share else None))
+    limiter = PausingTogether(share, task.folder.books / "paused-until") if share else None
+    return asyncio.run(review_task(task, limiter))
 
 
 async def _connect(scheduler: str) -> Any:

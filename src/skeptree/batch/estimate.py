@@ -8,9 +8,9 @@ from typing import Unpack
 from skeptree.api.estimate import estimate
 from skeptree.api.session import validate
 from skeptree.batch.papers import Papers, find_papers
-from skeptree.batch.reading import read_apart
 from skeptree.errors import InputError
 from skeptree.llm import describe
+from skeptree.readers.apart import read_apart
 from skeptree.result import Usage
 from skeptree.runs import Listener, ignore
 from skeptree.settings import Options, Settings

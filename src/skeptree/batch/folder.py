@@ -27,6 +27,9 @@ class BatchFolder:
 
     @contextmanager
     def locked(self) -> Iterator[None]:
+        foreign = [name for name in (INDEX, SUMMARY) if (self.path / name).exists()]
+        if foreign and not self.books.exists():
+            raise InputError(f"{self.path / foreign[0]} would be overwritten. Move it, or give another -o.")
         lock = FileLock(self.books / "batch.lock", blocking=False, thread_local=False)
         try:
             (self.books / "papers").mkdir(parents=True, exist_ok=True)

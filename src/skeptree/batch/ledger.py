@@ -50,7 +50,9 @@ class SharedLedger:
             while not self._try_to_reserve(claim, closing):
                 await asyncio.sleep(POLL)
         except CapReached:
-            self.capped = True
+            # A call larger than any so far may be too large for a cap that would still pay for other papers.
+            largest = accounts_of(self._folder).largest_call
+            self.capped |= claim | largest == largest
             raise
 
     async def settle(self, claim: Amount, spent: Amount) -> None:
@@ -67,9 +69,9 @@ class SharedLedger:
 
     def _try_to_reserve(self, claim: Amount, closing: bool) -> bool:
         with self._editing() as accounts:
-            accounts.largest_call |= claim
             alone = accounts.spent + claim
-            self._caps.require(alone, accounts.largest_call, closing)
+            self._caps.require(alone, accounts.largest_call | claim, closing)
+            accounts.largest_call |= claim
             total = sum((other for claims in accounts.claims.values() for other in claims), alone)
             if not self._caps.passed_by(total, accounts.largest_call, closing):
                 accounts.claims.setdefault(self._paper, []).append(claim)

@@ -28,17 +28,36 @@ def read_list(path: Path) -> list[Row]:
 
 def _table(path: Path, text: str) -> list[Row]:
     try:
-        readings = [_cells(text, delimiter) for delimiter in ",;\t|"]
+        readings = {delimiter: _cells(text, delimiter) for delimiter in ",;\t|"}
     except csv.Error as error:
         raise InputError(f"{path} is not a table: {error}.") from None
-    for rows in readings:
-        for position, row in enumerate(rows):
-            header = [cell.lower() for cell in row]
-            if set(header) & set(PAPER_COLUMNS):
-                return [_row(path, header, cells) for cells in rows[position + 1 :] if cells != row]
-    if any(any(row[1:]) for rows in readings for row in rows):
+    headers = [
+        (position, -len(row), delimiter)
+        for delimiter, rows in readings.items()
+        for position, row in enumerate(rows)
+        if any(cell.lower() in PAPER_COLUMNS for cell in row)
+    ]
+    if not headers and any(any(row[1:]) for rows in readings.values() for row in rows):
         raise InputError(f'{path} has several columns. Head the one that names the files "path".')
-    return [("", row[:1]) for row in readings[0]]
+    position, _, delimiter = min(headers, default=(0, 0, ","))  # the first, and then the widest
+    _require_closed_quotes(path, text, delimiter)
+    if not headers:
+        return [("", row[:1]) for row in readings[delimiter]]
+    head, *rows = readings[delimiter][position:]
+    return [_row(path, [cell.lower() for cell in head], cells) for cells in rows if cells != head]
+
+
+def _require_closed_quotes(path: Path, text: str, delimiter: str) -> None:
+    """A quote that is never closed would swallow the rows after it."""
+    lines = io.StringIO(text).readlines()
+    rows, start = csv.reader(lines, delimiter=delimiter, skipinitialspace=True), 0
+    for _ in rows:
+        try:
+            if rows.line_num > start + 1:
+                next(csv.reader(lines[start:], delimiter=delimiter, skipinitialspace=True, strict=True))
+        except csv.Error:
+            raise InputError(f"Line {start + 1} of {path} opens a quote and does not close it.") from None
+        start = rows.line_num
 
 
 def _cells(text: str, delimiter: str) -> list[list[str]]:

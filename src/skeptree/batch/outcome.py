@@ -16,7 +16,7 @@ class Outcome(BaseModel):
     source: str  # as the user listed it
     status: Status = "waiting"
     problem: str = ""
-    capped: bool = False  # a cap refused one of its calls
+    capped: bool = False  # a cap refused it a call of ordinary size
     title: str = ""
     findings: int | None = None
     dismissed: int | None = None
@@ -28,6 +28,10 @@ class Outcome(BaseModel):
     settings_digest: str = ""
     paper_digest: str = ""
     file_stamp: str = ""
+
+    @property
+    def unanswered(self) -> bool:
+        return self.status == "partial" and not self.usage.calls
 
 
 @dataclass(frozen=True)

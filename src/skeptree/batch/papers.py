@@ -4,7 +4,7 @@ import hashlib
 import os
 import re
 import unicodedata
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -29,6 +29,7 @@ class Item:
     name: str
     shown: str  # as the user listed it
     sources: tuple[str, ...]  # the paper, then its supplements: absolute paths or arXiv ids
+    named: bool = False  # by the user, not after its file
 
     @property
     def key(self) -> str:
@@ -56,7 +57,11 @@ def find_papers(papers: Papers, output: Path | None, emit: Listener) -> list[Ite
     return list({(item.name, item.sources): item for item in items}.values())
 
 
-def named_apart(items: list[Item], earlier: Mapping[str, str]) -> list[Item]:
+def named_apart(
+    items: list[Item],
+    earlier: Mapping[str, str],
+    occupied: Callable[[Item, str], bool] = lambda item, name: False,
+) -> list[Item]:
     """Equal names get -2, -3 and so on. A paper keeps the name it had, whatever is added around it."""
     taken = {INDEX, SUMMARY}
     names: dict[int, str] = {}
@@ -70,18 +75,20 @@ def named_apart(items: list[Item], earlier: Mapping[str, str]) -> list[Item]:
         if re.fullmatch(re.escape(item.name) + r"(-\d+)?", name := earlier.get(item.key, "")):
             take(position, name)
     for position, item in enumerate(items):
-        take(position, item.name)
+        if position not in names and not occupied(item, item.name):
+            take(position, item.name)
     last_number: dict[str, int] = {}
     for position, item in enumerate(items):
         while position not in names:
             last_number[item.name] = last_number.get(item.name, 1) + 1
-            take(position, f"{item.name}-{last_number[item.name]}")
+            if not occupied(item, name := f"{item.name}-{last_number[item.name]}"):
+                take(position, name)
     return [replace(item, name=names[position]) for position, item in enumerate(items)]
 
 
 def _item(base: Path, sources: list[str], name: str = "") -> Item:
     located = tuple(_locate(base, source) for source in sources)
-    return Item(_folder_name(name or _stem(located[0])), one_line(sources[0]), located)
+    return Item(_folder_name(name or _stem(located[0])), one_line(sources[0]), located, bool(name))
 
 
 def _locate(base: Path, source: str) -> str:
@@ -140,7 +147,9 @@ def _walk(folder: Path, output: Path | None, seen: set[Path]) -> Iterator[Path]:
 
 
 def _holds_reviews(folder: Path) -> bool:
-    return any((folder / name).exists() for name in (BOOKS, "journal.jsonl", "review.json"))
+    return any((folder / name).exists() for name in (BOOKS, "journal.jsonl")) or all(
+        (folder / name).exists() for name in ("review.json", "report.html")
+    )
 
 
 def _is_paper(path: Path) -> bool:

@@ -1,7 +1,8 @@
 """Starts a batch: checks what it is given, and chooses where its papers run and how many at once."""
 
+import hashlib
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 from typing import Unpack
 
@@ -10,7 +11,7 @@ from skeptree.batch.cluster import check_cluster, cluster_runner
 from skeptree.batch.folder import BatchFolder
 from skeptree.batch.ledger import accounts_of
 from skeptree.batch.outcome import Batch
-from skeptree.batch.papers import Papers, find_papers, named_apart
+from skeptree.batch.papers import Item, Papers, find_papers, named_apart
 from skeptree.batch.progress import Progress
 from skeptree.batch.task import Runner, Task, digest_of, portable_options, review_task
 from skeptree.errors import InputError
@@ -48,7 +49,7 @@ async def run_batch_async(
     items = find_papers(papers, folder.path, on_event)
     with folder.locked():
         accounts_of(folder)
-        items = named_apart(items, folder.names())
+        items = named_apart(items, folder.names(), lambda item, name: _holds_another(folder, name, item))
         folder.keep_names(folder.names() | {item.key: item.name for item in items})
         sent, digest = portable_options(settings) if scheduler else options, digest_of(settings)
         caps = Caps(settings.budget, settings.max_tokens)
@@ -87,6 +88,16 @@ def run_batch(
     )
 
 
+def _holds_another(folder: BatchFolder, name: str, item: Item) -> bool:
+    """Whether an earlier batch reviewed a different file under this name. A file that has moved is the same."""
+    earlier = None if item.named else folder.outcome(name)
+    if not (earlier and earlier.paper_digest and item.stamp()):
+        return False
+    with suppress(OSError), Path(item.sources[0]).open("rb") as file:
+        return not earlier.paper_digest.startswith(hashlib.file_digest(file, "sha256").hexdigest())
+    return True
+
+
 def _check(settings: Settings, open_papers: int | None) -> None:
     validate(settings)
     if open_papers is not None and open_papers < 1:
@@ -117,7 +128,7 @@ async def _runner(
     else:
         notes = _new_notes(emit)
         async with connect(settings, Journal(), notes) as models:
-            calls = settings.concurrency or models.raiser.facts.concurrency
+            calls = settings.concurrency or min(m.facts.concurrency for m in (models.raiser, models.judge))
         limiter = AdaptiveLimiter(calls)
         loads_weights = any(target.kind == "embedded" for target in describe(settings).targets)
         width = 1 if loads_weights else _width(calls, open_papers)

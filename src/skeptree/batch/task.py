@@ -16,11 +16,11 @@ from skeptree.batch.folder import BatchFolder
 from skeptree.batch.ledger import POLL, SharedLedger
 from skeptree.batch.outcome import Outcome
 from skeptree.batch.papers import Item
-from skeptree.batch.reading import read_apart
 from skeptree.errors import InputError, ModelError, SkeptreeError
 from skeptree.llm import Caps, Limiter, describe
 from skeptree.packs import load_field, load_venue
 from skeptree.paper import Paper
+from skeptree.readers.apart import read_apart
 from skeptree.render.escape import one_line
 from skeptree.result import Review
 from skeptree.runs import Listener, ignore
@@ -103,8 +103,8 @@ async def _contained(task: Task, ledger: SharedLedger, limiter: Limiter | None, 
             paper, output=output, on_event=emit, ledger=ledger, limiter=limiter, **task.options
         )
         return task.outcome(**made_from, **_summary(review), capped=ledger.capped)
-    except ModelError:
-        raise
+    except ModelError as error:
+        raise ModelError(f"{error} The batch stopped at {task.item.shown}.") from None
     except Exception as error:
         if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
             raise SkeptreeError(f"{task.folder.path} is full. Free some space and run again.") from None

@@ -55,7 +55,7 @@ def command(
         )
     typer.echo(f"{batch.tally}\n{spending(batch.usage)}.\nSee {output / INDEX} or {output / SUMMARY}.")
     if not batch.complete:
-        typer.echo("The same command continues with the papers that are not complete.")
+        typer.echo("The same command tries the rest again. If a cap stopped it, raise the cap.")
         raise typer.Exit(3)
 
 

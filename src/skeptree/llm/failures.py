@@ -13,6 +13,7 @@ LONGEST_QUOTE = 300
 _OUT_OF_CREDIT = re.compile("insufficient_quota|credit balance|insufficient (credits|balance)", re.I)
 _TOO_LONG = re.compile("context.(length|size|window)|prompt is too long|too many tokens", re.I)
 _BAD_KEY = re.compile("api.key.(not.valid|invalid)|(invalid|incorrect).api.key", re.I)
+_FLAGGED = re.compile("moderation|flagged", re.I)
 _NO_SUCH_MODEL = re.compile(
     "model_not_found|(invalid|unknown) model|not a valid model|model identifier is invalid"
     r"|model \S+ (not found|does not exist)",
@@ -26,6 +27,8 @@ def failure(
     quote = f"HTTP {status}, {printable(said)}"
     if status == 402 or _OUT_OF_CREDIT.search(said):
         return ModelError(f"The account for {model} is out of credit ({quote}). Add some and run again.")
+    if status == 403 and _FLAGGED.search(said):  # OpenRouter's answer to one text, not to the key
+        return StepFailed(f"The provider of {model} would not take this text ({quote}).")
     if status in (401, 403) or (status == 400 and _BAD_KEY.search(said)):
         return ModelError(f"The key for {model} was refused ({quote}). {key_remedy}")
     if status in (404, 405, 501) or 300 <= status < 400 or (status == 400 and _NO_SUCH_MODEL.search(said)):

@@ -166,6 +166,9 @@ class Sender:
         except Transient as failure:
             maybe_billed = failure.maybe_billed
             raise
+        except asyncio.CancelledError:
+            maybe_billed = not self._account.fatal  # what refused one call refuses the others
+            raise
         finally:
             await self._account.charge(claim, usage, maybe_billed)
 

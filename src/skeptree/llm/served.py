@@ -51,6 +51,7 @@ class _Details(BaseModel):
 class _Counts(BaseModel):
     prompt_tokens: int | None = None
     completion_tokens: int | None = None
+    total_tokens: int | None = None
     prompt_tokens_details: _Details | None = None
     completion_tokens_details: _Details | None = None
 
@@ -184,10 +185,10 @@ class ServedBackend(Backend):
             raise Transient(f"{self._address} did not answer in JSON.", maybe_billed=True) from None
 
     def _failure(self, response: httpx2.Response) -> Exception:
-        key, offered = self._target.api_key, ", ".join(self._server.offered[:10])
+        key, offered = _key(self._target), ", ".join(self._server.offered[:10])
         error = failure(
             response.status_code,
-            response.text.replace(key.get_secret_value(), "[key]") if key else response.text,
+            response.text.replace(key, "[key]") if key else response.text,
             retry_after(response.headers),
             model=f"{self._target.name} at {self._address}",
             key_remedy="Put the server's key in SKEPTREE_API_KEY (a judge's in SKEPTREE_JUDGE_API_KEY).",
@@ -198,9 +199,12 @@ class ServedBackend(Backend):
         return _Rejected(str(error)) if isinstance(error, StepFailed) else error
 
 
+def _key(target: Target) -> str:
+    return target.api_key.get_secret_value().strip() if target.api_key else ""
+
+
 def _client(target: Target) -> httpx2.AsyncClient:
-    address = target.base_url or ""
-    key = target.api_key.get_secret_value().strip() if target.api_key else ""
+    address, key = target.base_url or "", _key(target)
     return httpx2.AsyncClient(
         base_url=address if urlsplit(address).path.strip("/") else f"{address.rstrip('/')}/v1",
         headers={"Authorization": f"Bearer {key}"} if key else {},
@@ -246,11 +250,13 @@ def _usage(answer: _Answer, prompt: Prompt, text: str) -> Usage:
     cached = (counts.prompt_tokens_details or _Details()).cached_tokens or 0
     if cached > read:  # some gateways count only what was new
         read += cached
+    # Some servers leave reasoning out of the completion, and count it only in the total.
+    written = max(counts.completion_tokens or 0, (counts.total_tokens or 0) - read if read else 0)
     return Usage(
         calls=1,
         input_tokens=read or estimate_tokens(text_of(prompt)),
         cached_tokens=cached,
-        output_tokens=counts.completion_tokens or estimate_tokens(text),
+        output_tokens=written or estimate_tokens(text),
     )
 
 

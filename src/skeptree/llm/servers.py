@@ -13,6 +13,7 @@ PATIENCE = 10.0  # seconds
 PATIENCE_TO_LIST = 60.0
 PATIENCE_TO_LOAD = 300.0
 POLL = 0.5
+PAUSES = (0.5, 2.0, 8.0)  # between tries at a server that is busy
 
 
 @dataclass(frozen=True)
@@ -121,7 +122,12 @@ async def _fetch(
 ) -> dict[str, Any]:
     limits = httpx2.Timeout(patience + POLL, connect=PATIENCE)
     try:
-        response = await client.request("POST" if body else "GET", url, json=body, timeout=limits)
+        for pause in (*PAUSES, 0):
+            response = await client.request("POST" if body else "GET", url, json=body, timeout=limits)
+            # A server taken for unknown has other journal keys, and its review would be paid for again.
+            if response.status_code not in (429, 502, 503, 504) or "Loading model" in response.text:
+                break
+            await asyncio.sleep(pause)
         if response.status_code == 503 and "Loading model" in response.text and patience > 0:  # llama.cpp
             await asyncio.sleep(POLL)
             return await _fetch(client, url, body, patience - POLL)

@@ -29,7 +29,7 @@ class Plea:
 class Case:
     label: str  # "c1": short, and free of anything that changes between runs
     concern: Finding  # becomes a Dismissed if it falls
-    parent: str  # the progress node that it appears under; one skeptic speaks for all its cases
+    parent: str = ""  # the progress node that it appears under; one skeptic speaks for all its cases
     pleas: list[Plea] = field(default_factory=list)
     searched_all: bool = False  # the advocate got through every window
     rejoinder: str = ""

@@ -1,12 +1,13 @@
 """What every concern goes through, whatever raised it: defence, rejoinder, ruling."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from itertools import groupby
 
 from skeptree.llm import estimate_tokens
 from skeptree.methods.concerns.advocate import defend
 from skeptree.methods.concerns.case import Case, Plea, cited_by_anyone, transcript
 from skeptree.methods.concerns.moderator import moderate
+from skeptree.methods.concerns.pools import Raised, pools
 from skeptree.methods.concerns.rejoinder import rejoin
 from skeptree.methods.concerns.unverified import GIVEN, mark_unverified, put_as_question
 from skeptree.methods.concerns.weighing import weigh
@@ -25,11 +26,14 @@ _WEIGHED = {
 }
 
 
-async def debate(job: Job, raised: Mapping[str, Sequence[Finding]], *, leads: int = 0) -> list[Case]:
-    """A case for each concern, in order. Its concern is a `Dismissed` if it fell.
+async def debate(job: Job, raised: Raised, *, leads: int = 0) -> list[Case]:
+    """A case for each concern, in order. Its concern is a `Dismissed` if it fell."""
+    apart = pools(job.journal, raised) if job.plan.pooled else [raised]
+    heard = await together(_debate(job, pool, leads) for pool in apart)
+    return [case for parent in raised for cases in heard for case in cases if case.parent == parent]
 
-    `raised` has the concerns by the progress node that they appear under.
-    """
+
+async def _debate(job: Job, raised: Raised, leads: int) -> list[Case]:
     fitting = max(job.context // _CONTEXT_A_CONCERN, 1)
     size = 1 if job.judge.facts.small else min(job.plan.batch, fitting)
     placed = [(_unless_unanchored(concern), parent) for parent in raised for concern in raised[parent]]
@@ -40,7 +44,7 @@ async def debate(job: Job, raised: Mapping[str, Sequence[Finding]], *, leads: in
 
 async def debated(job: Job, concerns: Sequence[Finding], parent: str) -> list[Finding]:
     """The concerns as the debate left them, for `Job.keep`."""
-    return [case.concern for case in await debate(job, {parent: concerns})]
+    return [case.concern for case in await _debate(job, {parent: concerns}, 0)]
 
 
 def undebated(job: Job, concerns: Sequence[Finding]) -> list[Finding]:
