@@ -33,7 +33,8 @@ from skeptree.result import Finding
 
 # The replies of the calls that carry the paper. They go out as one schema, so they share one cache.
 FAMILY: tuple[type[Reply], ...] = (Survey, Concerns, Answers, Defences, Decisions, Written, *checks.REPLIES)
-POOLED_FAMILY = (*FAMILY, Rejoinders, Rulings)  # a large batch cites more than the cached paper costs
+# A large batch cites more than the cached paper costs.
+POOLED_FAMILY: tuple[type[Reply], ...] = (*FAMILY, Rejoinders, Rulings)
 
 
 class Source(NamedTuple):
