@@ -26,6 +26,7 @@ import transformers
 
 from skeptree.llm.backend import Prompt
 from skeptree.llm.local import LocalBackend
+from skeptree.llm.local.hardware import cpu_float
 from skeptree.llm.local.source import Source
 from skeptree.llm.local.vocabulary import Vocabulary
 from skeptree.readers import read_paper
@@ -60,7 +61,7 @@ async def embedded(options, paper):
 
 @torch.inference_mode()
 def generate(options, source, prompts):
-    model = transformers.AutoModelForCausalLM.from_pretrained(source.folder, dtype=torch.bfloat16)
+    model = transformers.AutoModelForCausalLM.from_pretrained(source.folder, dtype=cpu_float())
     opening, paper, _ = prompts[0]
     start = time.perf_counter()
     first = model(torch.tensor([opening + paper]), use_cache=True, logits_to_keep=1)
@@ -78,7 +79,8 @@ def generate(options, source, prompts):
             **{name: copy.deepcopy(first[name])},
         )
     rate = options.one_by_one * options.reply / (time.perf_counter() - start)
-    print(f"generate: reads {options.tokens / reading:.0f} tokens/s, writes {rate:.1f} tokens/s", flush=True)
+    print(f"generate, {model.dtype}: reads {options.tokens / reading:.0f} tokens/s, ", end="")
+    print(f"writes {rate:.2f} tokens/s", flush=True)
     return rate
 
 

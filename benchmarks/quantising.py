@@ -18,7 +18,7 @@ import skeptree
 from benchmarks.cost import SHARED, SKEPTREE
 from skeptree.evaluation.benchmarks.check import Labelled
 from skeptree.evaluation.data.files import read_lines
-from skeptree.llm.local.hardware import PRECISION_VARIABLE
+from skeptree.llm.local.hardware import PRECISION_VARIABLE, cpu_float
 
 LABELS = SHARED / "data/labels/concerns.jsonl"
 
@@ -50,11 +50,13 @@ def main():
     if not LABELS.exists():
         sys.exit(f"Skipped: {LABELS} is absent.")
     concerns = read_lines(LABELS, Labelled)
-    int8, stored = (rightly_sorted(name, folder / name, concerns) for name in ("int8", "bfloat16"))
-    pairs = list(zip(int8, stored, strict=True))
+    whole = str(cpu_float()).removeprefix("torch.")
+    pairs = list(
+        zip(*(rightly_sorted(name, folder / name, concerns) for name in ("int8", whole)), strict=True)
+    )
     gained, lost = pairs.count((True, False)), pairs.count((False, True))
     chance = binomtest(gained, gained + lost).pvalue if gained + lost else 1
-    print(f"Only int8 is right on {gained}, and only bfloat16 on {lost} (sign test, p = {chance:.2f}).")
+    print(f"Only int8 is right on {gained}, and only {whole} on {lost} (sign test, p = {chance:.2f}).")
 
 
 if __name__ == "__main__":

@@ -8,7 +8,7 @@ import torch
 import transformers
 
 from skeptree.errors import ModelError
-from skeptree.llm.local import attention
+from skeptree.llm.local import attention, products
 from skeptree.llm.local.branches import Branch, Watching
 from skeptree.llm.local.engine import Engine
 from skeptree.llm.local.int8 import Int8Linear, quantise
@@ -219,8 +219,28 @@ def test_running_out_of_memory_reaches_those_who_wait(monkeypatch):
 on_x86 = pytest.mark.skipif(not torch.cpu.get_capabilities().get("avx2"), reason="int8 is for x86")
 
 
+@pytest.fixture(params=[products.MatrixProduct, products.Convolution])
+def kernel(request, monkeypatch):
+    monkeypatch.setattr(products, "fastest", lambda: request.param)
+    return request.param
+
+
 @on_x86
-def test_int8_survives_an_outlying_channel_and_keeps_rows_apart():
+@pytest.mark.parametrize("count", [1, 15, 193])
+def test_an_int8_product_is_exact_even_at_the_extremes(kernel, count):
+    torch.manual_seed(0)
+    largest = products.largest_weight(kernel)
+    weights = torch.randint(-largest, largest + 1, (200, 320), dtype=torch.int8)
+    rows, scales = torch.randint(256, (count, 320), dtype=torch.uint8), torch.rand(200)
+    weights[0], weights[1], rows[0] = largest, -largest, 255
+    expected = (rows.float() - products.ZERO) @ weights.float().T * scales
+    product = kernel(weights, scales)
+    weights.zero_()  # the next layer is quantised in the same buffer
+    torch.testing.assert_close(product(rows, torch.float32), expected)
+
+
+@on_x86
+def test_int8_survives_an_outlying_channel_and_keeps_rows_apart(kernel):
     torch.manual_seed(0)
     layers = torch.nn.Sequential(torch.nn.Linear(256, 200)).requires_grad_(False)
     layers[0].weight[:, 3] /= 50
@@ -230,12 +250,13 @@ def test_int8_survives_an_outlying_channel_and_keeps_rows_apart():
     expected = layers(x)
     quantise(layers)
     assert isinstance(layers[0], Int8Linear)
-    assert ((layers(x) - expected).norm(dim=1) / expected.norm(dim=1)).max() < 0.05
+    error = ((layers(x) - expected).norm(dim=1) / expected.norm(dim=1)).max()
+    assert error < 0.05 * 127 / products.largest_weight(kernel)
     assert torch.equal(layers(x)[2:3], layers(x[2:3]))
 
 
 @on_x86
-def test_quantising_leaves_tied_embeddings_whole():
+def test_quantising_leaves_tied_embeddings_whole(kernel):
     model = build("llama", tie_word_embeddings=True, initializer_range=0.02).requires_grad_(False)
     branch = mixed_branches()[0]
     expected = branch.expected(model)

@@ -38,7 +38,7 @@ def hardware_for(parameters: int, precision: str = "") -> Hardware:
     if precision == "int8":
         if not x86:
             raise InputError(f"{PRECISION_VARIABLE}=int8 needs an x86 processor with AVX2.")
-        return Hardware("cpu", _cpu_float(), int8=True)
+        return Hardware("cpu", cpu_float(), int8=True)
     if precision:
         return Hardware(device, _FLOATS[precision])
     if device == "cuda":
@@ -48,10 +48,10 @@ def hardware_for(parameters: int, precision: str = "") -> Hardware:
         return Hardware(device, torch.bfloat16)
     if parameters < _WORTH_QUANTISING:
         return Hardware(device, torch.float32)
-    return Hardware(device, _cpu_float(), int8=bool(x86))
+    return Hardware(device, cpu_float(), int8=bool(x86))
 
 
-def _cpu_float() -> torch.dtype:
+def cpu_float() -> torch.dtype:
     """Without instructions for it, bfloat16 is emulated and several times slower than float32."""
     has = torch.cpu.get_capabilities()
     return torch.bfloat16 if has.get("avx512_bf16") or has.get("bf16") else torch.float32

@@ -16,8 +16,9 @@ import torch
 from scipy.linalg import hadamard
 from torch import Tensor, nn
 
+from skeptree.llm.local import products
+
 _BLOCK = 64  # channels rotated together
-_ZERO = 128  # activations are unsigned: oneDNN has no fast kernel for signed ones on most processors
 _LARGEST_ACTIVATION = 126  # leaves room for bfloat16's rounding
 _ROWS_AT_ONCE = 128  # of a weight matrix; this much stays in the processor's cache
 
@@ -32,7 +33,7 @@ class _Activations:
         if self._last is None or self._last[0] is not x:
             turned = _rotated(x.reshape(-1, x.shape[-1]))
             scale = turned.abs().amax(-1, keepdim=True).clamp_min_(1e-12) / _LARGEST_ACTIVATION
-            self._last = x, turned.div_(scale).add_(_ZERO).round_().to(torch.uint8), scale
+            self._last = x, turned.div_(scale).add_(products.ZERO).round_().to(torch.uint8), scale
         return self._last[1:]
 
 
@@ -41,19 +42,18 @@ class Int8Linear(nn.Module):
         super().__init__()
         self._activations, self.bias = activations, linear.bias
         weights = scratch[: linear.weight.numel()].view(linear.weight.shape)
-        self._scales = torch.empty(linear.out_features)
-        self._zeros = torch.zeros(linear.out_features, dtype=torch.long)
+        scales, kind = torch.empty(linear.out_features), products.fastest()
         for start in range(0, linear.out_features, _ROWS_AT_ONCE):
             rows = slice(start, start + _ROWS_AT_ONCE)
             turned = _rotated(linear.weight[rows].float())
-            self._scales[rows] = turned.abs().amax(-1).clamp_min_(1e-12) / _largest_weight()
-            weights[rows] = turned.div_(self._scales[rows, None]).round_()
-        self._packed = torch.ops.onednn.qlinear_prepack(weights, [16, linear.in_features])
+            scales[rows] = turned.abs().amax(-1).clamp_min_(1e-12) / products.largest_weight(kind)
+            weights[rows] = turned.div_(scales[rows, None]).round_()
+        self._product = kind(weights, scales)
         self.weight = torch.empty(0)  # some models look up its type
 
     def forward(self, x: Tensor) -> Tensor:
         quantised, scale = self._activations(x)
-        y = _product(quantised, self._packed, self._scales, self._zeros, x.dtype).mul_(scale)
+        y = self._product(quantised, x.dtype).mul_(scale)
         return (y if self.bias is None else y.add_(self.bias)).view(*x.shape[:-1], -1)
 
 
@@ -69,22 +69,6 @@ def quantise(model: nn.Module, between_layers: Callable[[], None] = lambda: None
         model.set_submodule(name, Int8Linear(linear, activations, scratch))
         if linear.weight.data_ptr() not in embeddings:
             _release(linear.weight)
-
-
-def _product(x: Tensor, packed: Tensor, scales: Tensor, zeros: Tensor, dtype: torch.dtype) -> Tensor:
-    y: Tensor = torch.ops.onednn.qlinear_pointwise(
-        x, 1.0, _ZERO, packed, scales, zeros, None, 1.0, 0, dtype, "none", [], ""
-    )
-    return y
-
-
-@cache
-def _largest_weight() -> int:
-    """Without VNNI, pairs of products are added in 16 bits and overflow, unless weights keep to 7."""
-    packed = torch.ops.onednn.qlinear_prepack(torch.full((64, 64), 127, dtype=torch.int8), [16, 64])
-    x = torch.full((16, 64), 255, dtype=torch.uint8)
-    y = _product(x, packed, torch.ones(64), torch.zeros(64, dtype=torch.long), torch.float32)
-    return 127 if bool((y == 64 * 127 * 127).all()) else 63
 
 
 def _rotated(rows: Tensor) -> Tensor:
