@@ -52,7 +52,7 @@ class SharedLedger:
         except CapReached:
             # A call larger than any so far may be too large for a cap that would still pay for other papers.
             largest = accounts_of(self._folder).largest_call
-            self.capped |= claim | largest == largest
+            self.capped |= (claim | largest) == largest
             raise
 
     async def settle(self, claim: Amount, spent: Amount) -> None:

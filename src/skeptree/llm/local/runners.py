@@ -47,8 +47,9 @@ class PackedRunner(Runner):
         device = self._model.device
         ends = accumulate(feed.count for feed in feeds)
         wanted = [row for feed, end in zip(feeds, ends, strict=True) for row in range(end - feed.logits, end)]
-        # Mere reading needs only the last layer's keys and values.
-        last = self._watched_layers[-1] if feeds[0].segment.shallow else None if wanted else self._layers - 1
+        last = None if wanted else self._layers - 1  # mere reading needs only its keys and values
+        if feeds[0].segment.shallow:
+            last = self._watched_layers[-1]
         packed = PackedStep(feeds, device, self._watched_layers, last, self._between_layers)
         try:
             logits = self._model(

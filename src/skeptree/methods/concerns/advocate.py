@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from pydantic import BaseModel, Field
 
 from skeptree.llm import Reply
-from skeptree.methods.concerns.case import Case, Plea, Stance, charge, ids_of, one_each
+from skeptree.methods.concerns.case import Case, Plea, Stance, charge, ids_of
 from skeptree.methods.job import Job
+from skeptree.methods.labels import one_each
 from skeptree.methods.showing import Window
 from skeptree.methods.tasks import together
 from skeptree.result import Turn
@@ -68,7 +69,7 @@ async def _read(job: Job, cases: Sequence[Case], window: Window, step: str) -> d
             ),
             window=window,
             judge=True,
-            check=lambda reply: one_each(cases)(reply.defences),
+            check=lambda reply: one_each([case.label for case in cases], reply.defences),
             doubt=doubt,
             choices={"id": [case.label for case in cases]},
             counts={"defences": (len(cases), len(cases)), "evidence": (0, 5)},

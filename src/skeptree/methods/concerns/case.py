@@ -1,8 +1,8 @@
 """A concern while it is being debated, and how it is laid before each role."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import Literal, Protocol
+from typing import Literal
 
 from skeptree.methods.job import Job
 from skeptree.paper import Sentence
@@ -49,10 +49,6 @@ class Case:
         return list({s.id: s for plea in self.defence for s in plea.cited}.values())
 
 
-class Labelled(Protocol):
-    id: str
-
-
 def ids_of(sentences: Iterable[Sentence]) -> str:
     return ", ".join(sentence.id for sentence in sentences) or "nothing"
 
@@ -82,14 +78,3 @@ def cited_by_anyone(job: Job, cases: Iterable[Case]) -> list[Sentence]:
     return [
         s for case in cases for s in (*job.sentences_behind(case.concern.evidence), *case.cited_in_defence)
     ]
-
-
-def one_each(cases: Sequence[Case]) -> Callable[[Sequence[Labelled]], str | None]:
-    """A complaint unless the items answer each case exactly once."""
-    labels = [case.label for case in cases]
-
-    def complaint(items: Sequence[Labelled]) -> str | None:
-        complete = sorted(item.id for item in items) == sorted(labels)
-        return None if complete else f"Give exactly one item for each of: {', '.join(labels)}."
-
-    return complaint

@@ -6,11 +6,12 @@ from typing import Literal
 from pydantic import BaseModel, Field
 
 from skeptree.llm import Reply
-from skeptree.methods.concerns.case import Case, cited_by_anyone, ids_of, one_each, transcript
+from skeptree.methods.concerns.case import Case, cited_by_anyone, ids_of, transcript
 from skeptree.methods.concerns.exhibits import exhibits
 from skeptree.methods.concerns.raising import absence_in
 from skeptree.methods.concerns.unverified import put_as_question
 from skeptree.methods.job import Job
+from skeptree.methods.labels import one_each
 from skeptree.paper import Sentence
 from skeptree.paper.search import Index
 from skeptree.result import Category, Severity, Turn
@@ -116,7 +117,7 @@ async def moderate(job: Job, cases: Sequence[Case], step: str, *, given: bool, l
             ),
             window=shown.window,
             judge=True,
-            check=lambda reply: one_each(cases)(reply.rulings),
+            check=lambda reply: one_each([case.label for case in cases], reply.rulings),
             doubt=doubt,
             choices={"id": [case.label for case in cases], "evidence": shown.ids},
             counts={"rulings": (len(cases), len(cases)), "leads": (0, leads)},

@@ -6,10 +6,11 @@ from typing import Literal
 from pydantic import BaseModel, Field
 
 from skeptree.llm import Reply
-from skeptree.methods.concerns.case import Case, cited_by_anyone, one_each, transcript
+from skeptree.methods.concerns.case import Case, cited_by_anyone, transcript
 from skeptree.methods.concerns.exhibits import exhibits
 from skeptree.methods.concerns.raising import absence_in
 from skeptree.methods.job import Job
+from skeptree.methods.labels import one_each
 from skeptree.result import Reason, Turn
 
 TASK = """\
@@ -50,7 +51,7 @@ async def rejoin(job: Job, cases: Sequence[Case], step: str) -> None:
             Rejoinders,
             TASK.format(exhibits=shown.text or LOOK_UP, cases=transcripts),
             window=shown.window,
-            check=lambda reply: one_each(cases)(reply.rejoinders),
+            check=lambda reply: one_each([case.label for case in cases], reply.rejoinders),
             choices={"id": [case.label for case in cases]},
             counts={"rejoinders": (len(cases), len(cases))},
             max_tokens=300 + 500 * len(cases),

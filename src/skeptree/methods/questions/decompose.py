@@ -6,6 +6,7 @@ from pydantic import BaseModel
 
 from skeptree.llm import Reply
 from skeptree.methods.job import Job
+from skeptree.methods.labels import one_each
 from skeptree.methods.showing import outline
 from skeptree.result import QuestionNode
 
@@ -78,11 +79,6 @@ async def decompose_siblings(job: Job, nodes: Sequence[QuestionNode], depth: int
     if len(nodes) == 1:
         return [await decompose(job, nodes[0].question, depth)]
     width, ids = job.plan.widths[depth], [node.id for node in nodes]
-
-    def check(reply: Splits) -> str | None:
-        complete = sorted(split.id for split in reply.splits) == sorted(ids)
-        return None if complete else f"Give exactly one item for each of: {', '.join(ids)}."
-
     reply = await job.ask(
         Splits,
         SIBLINGS.format(
@@ -91,7 +87,7 @@ async def decompose_siblings(job: Job, nodes: Sequence[QuestionNode], depth: int
             grain=_grain(job, depth),
             questions="\n".join(f"Question {node.id}: {node.question}" for node in nodes),
         ),
-        check=check,
+        check=lambda reply: one_each(ids, reply.splits),
         choices={"id": ids},
         counts={"splits": (len(ids), len(ids)), "questions": (0, width)},
         max_tokens=200 + 120 * width * len(ids),

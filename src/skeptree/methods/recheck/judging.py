@@ -7,8 +7,9 @@ from typing import Literal
 from pydantic import BaseModel, Field
 
 from skeptree.llm import Reply
-from skeptree.methods.concerns.case import Case, charge, ids_of, one_each
+from skeptree.methods.concerns.case import Case, charge, ids_of
 from skeptree.methods.job import Job
+from skeptree.methods.labels import one_each
 from skeptree.methods.recheck.changes import Changes
 from skeptree.methods.recheck.listing import id_ranges, nearest_added, other_edits
 from skeptree.methods.showing import Window, excerpts
@@ -172,7 +173,7 @@ class _Bench:
             task,
             window=window,
             judge=True,
-            check=lambda reply: one_each(cases)(reply.judgements),
+            check=lambda reply: one_each([case.label for case in cases], reply.judgements),
             doubt=self._doubt,
             choices={name: values for name, values in choices.items() if values},
             counts={
